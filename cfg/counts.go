@@ -1,0 +1,83 @@
+package cfg
+
+import "slices"
+
+// Counts say how often the parts of one function ran. They need not obey flow
+// conservation. Over a whole program, the counts of each kind add up to at
+// most 2^63-1.
+type Counts struct {
+	Blocks  []int64 // by block
+	Edges   []int64 // by edge
+	Unwinds []int64 // by index in Graph.Unwinds
+	Calls   []Call
+}
+
+// A Call counts the calls from one block to one function, which need not be
+// part of the program.
+type Call struct {
+	Block  int
+	Callee string
+	Count  int64
+}
+
+// NewCounts returns zero counts for g.
+func NewCounts(g *Graph) *Counts {
+	return &Counts{
+		Blocks:  make([]int64, len(g.Blocks)),
+		Edges:   make([]int64, len(g.Edges)),
+		Unwinds: make([]int64, len(g.Unwinds)),
+	}
+}
+
+// Clone returns a copy that shares nothing with c.
+func (c *Counts) Clone() *Counts {
+	return &Counts{slices.Clone(c.Blocks), slices.Clone(c.Edges), slices.Clone(c.Unwinds), slices.Clone(c.Calls)}
+}
+
+// A Profile holds the counts of each function of a program.
+type Profile []*Counts
+
+// NewProfile returns zero counts for p.
+func NewProfile(p *Program) Profile {
+	profile := make(Profile, len(p.Funcs))
+	for f, g := range p.Funcs {
+		profile[f] = NewCounts(g)
+	}
+	return profile
+}
+
+// Of returns the counts of function f, or nil if there is no profile.
+func (p Profile) Of(f int) *Counts {
+	if p == nil {
+		return nil
+	}
+	return p[f]
+}
+
+// Clone returns a copy that shares nothing with p.
+func (p Profile) Clone() Profile {
+	c := slices.Clone(p)
+	for f := range c {
+		c[f] = c[f].Clone()
+	}
+	return c
+}
+
+// A Step is a call-free stretch of a block, with the way it ends. A run is a
+// sequence of steps, and the same sequence under every layout.
+type Step struct {
+	Func, Block  int
+	Offset, Size int // bytes within the block, before fix-ups
+	End          StepEnd
+	Edge         int // the edge crossed, if End is EndEdge
+}
+
+// StepEnd is the way that a step ends.
+type StepEnd uint8
+
+// The ways that a step ends.
+const (
+	EndEdge StepEnd = iota
+	EndCall
+	EndReturn
+)

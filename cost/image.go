@@ -1,0 +1,96 @@
+// Package cost tells what a layout costs: addresses, taken branches,
+// mispredictions, the Ext-TSP score, instruction-cache misses and cycles.
+//
+// [Place] turns a layout into an [Image]. Branch counts follow from an image
+// and edge counts alone. Misses need the order of events, so a [Replay] takes
+// the run's steps. [Cache] is the plain simulator, for any address trace.
+package cost
+
+import "github.com/tracesched/tracesched/cfg"
+
+// An Image is a program with every block at its address, after jump fix-ups.
+type Image struct {
+	Program *cfg.Program
+	Blocks  [][]Placed // by function and block
+	Size    int        // bytes from the first block to the end of the last, padding included
+}
+
+// Placed is one block of an image.
+type Placed struct {
+	cfg.Ending
+	Addr, Size int
+	Padding    int // bytes between this block and the next
+	Position   int // index in the layout
+	Trace      int
+}
+
+// Place lays p out from address 0. The layout must pass [cfg.Layout.Check].
+// The training profile, which may be nil, decides which side of a branch pays
+// for an added jump.
+func Place(p *cfg.Program, layout cfg.Layout, train cfg.Profile) *Image {
+	im := &Image{Program: p, Blocks: make([][]Placed, len(p.Funcs))}
+	for f, g := range p.Funcs {
+		im.Blocks[f] = make([]Placed, len(g.Blocks))
+	}
+	for i, slot := range layout {
+		g, next, align := p.Funcs[slot.Func], cfg.None, 1
+		if i+1 < len(layout) {
+			after := layout[i+1]
+			align = max(after.Align, 1)
+			if after.Func == slot.Func && after.Section == slot.Section {
+				next = after.Block
+			}
+		}
+		b := Placed{
+			Ending: g.Ending(slot.Block, next, train.Of(slot.Func)),
+			Addr:   im.Size, Size: g.Blocks[slot.Block].Size, Position: i, Trace: slot.Trace,
+		}
+		switch {
+		case b.Branch == cfg.None && b.Fall != cfg.None:
+			b.Size -= p.JumpSize
+		case b.Branch != cfg.None && b.Jump != cfg.None:
+			b.Size += p.JumpSize
+		}
+		b.Padding = -(b.Addr + b.Size) & (align - 1)
+		im.Size += b.Size + b.Padding
+		im.Blocks[slot.Func][slot.Block] = b
+	}
+	return im
+}
+
+// A Span is a range of addresses.
+type Span struct{ Addr, Size int }
+
+// Span returns the bytes that a step fetches. They are contiguous, because an
+// added jump and any padding that is fallen through come right after the block.
+func (im *Image) Span(s cfg.Step) Span {
+	b := &im.Blocks[s.Func][s.Block]
+	span := Span{b.Addr + s.Offset, s.Size}
+	if s.End == cfg.EndEdge {
+		switch s.Edge {
+		case b.Fall:
+			span.Size = b.Size + b.Padding - s.Offset
+		case b.Jump:
+			span.Size = b.Size - s.Offset
+		}
+	}
+	return span
+}
+
+// CodeBytes returns the size of function f, with the padding after its blocks.
+func (im *Image) CodeBytes(f int) int64 {
+	var bytes int64
+	for _, b := range im.Blocks[f] {
+		bytes += int64(b.Size + b.Padding)
+	}
+	return bytes
+}
+
+// Traces returns the number of traces in function f.
+func (im *Image) Traces(f int) int64 {
+	seen := map[int]bool{}
+	for _, b := range im.Blocks[f] {
+		seen[b.Trace] = true
+	}
+	return int64(len(seen))
+}

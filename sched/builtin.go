@@ -1,0 +1,7 @@
+package sched
+
+// Builtin returns the schedulers that come with tracesched, in the order that
+// tables show them.
+func Builtin() []Scheduler {
+	return []Scheduler{Source(), Greedy()}
+}

@@ -1,0 +1,46 @@
+// Package sched defines what a scheduler is, and holds the built-in ones.
+//
+// A [Scheduler] is a value that orders the blocks of weighted graphs. It never
+// sees trees, so the same one serves programs, saved profiles and other
+// compilers' graphs. Hand yours to tracesched.Main beside [Builtin], and test
+// it with package schedtest.
+package sched
+
+import (
+	"github.com/tracesched/tracesched/cfg"
+)
+
+// A Scheduler is a named way to lay code out. It sets one of Func and Program.
+// Calls may be concurrent, must leave their input as it is, and must give the
+// same answer to the same input.
+type Scheduler struct {
+	Name    string
+	Aliases []string // other names that select it
+	Doc     string   // one line, for the command's help
+	Params  []Param
+	// NoProfile schedulers receive no counts.
+	NoProfile bool
+
+	// Func orders one function. The traces must hold each block once, and the
+	// first must start with block 0.
+	Func func(*FuncInput) ([]cfg.Trace, error)
+	// Program places every block of the program itself. Each function's entry
+	// must come before its other blocks.
+	Program func(*ProgramInput) (cfg.Layout, error)
+}
+
+// FuncInput is what a scheduler knows of one function.
+type FuncInput struct {
+	Graph  *cfg.Graph
+	Counts *cfg.Counts // of the training run; nil with NoProfile
+	Params Params
+	Seed   uint64 // the only source of chance that a scheduler may use
+}
+
+// ProgramInput is what a scheduler knows of a whole program.
+type ProgramInput struct {
+	Program *cfg.Program
+	Profile cfg.Profile // of the training run; nil with NoProfile
+	Params  Params
+	Seed    uint64 // the only source of chance that a scheduler may use
+}

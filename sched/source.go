@@ -1,0 +1,32 @@
+package sched
+
+import "github.com/tracesched/tracesched/cfg"
+
+// Source returns the scheduler that keeps the given order. A trace ends
+// wherever a block cannot fall through to the next.
+func Source() Scheduler {
+	return Scheduler{
+		Name: "source", Doc: "the given order", NoProfile: true,
+		Func: func(in *FuncInput) ([]cfg.Trace, error) {
+			order := make([]int, len(in.Graph.Blocks))
+			for b := range order {
+				order[b] = b
+			}
+			return Traces(in.Graph, order), nil
+		},
+	}
+}
+
+// Traces cuts an order of g's blocks wherever one does not fall through to the
+// next. It serves schedulers that think in orders. The traces share order's memory.
+func Traces(g *cfg.Graph, order []int) []cfg.Trace {
+	var traces []cfg.Trace
+	start := 0
+	for i, b := range order {
+		if i+1 == len(order) || g.Ending(b, order[i+1], nil).Fall == cfg.None {
+			traces = append(traces, order[start:i+1:i+1])
+			start = i + 1
+		}
+	}
+	return traces
+}

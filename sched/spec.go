@@ -1,0 +1,175 @@
+package sched
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+// A Spec is a scheduler with a value for each of its parameters.
+type Spec struct {
+	scheduler Scheduler
+	params    Params
+	text      string
+}
+
+var wellFormedName = regexp.MustCompile(`^[^\s,+=/]+$`)
+
+// Check reports why s cannot be used.
+func (s Scheduler) Check() error {
+	for _, name := range append([]string{s.Name}, s.Aliases...) {
+		if !wellFormedName.MatchString(name) || name == "all" {
+			return fmt.Errorf(`scheduler %q: a name must not be empty or "all", nor hold a space or any of , + = /`, name)
+		}
+	}
+	if (s.Func == nil) == (s.Program == nil) {
+		return fmt.Errorf("scheduler %s: set exactly one of Func and Program", s.Name)
+	}
+	seen := map[string]bool{}
+	for _, p := range s.AllParams() {
+		if !wellFormedName.MatchString(p.Name) || seen[p.Name] {
+			return fmt.Errorf("scheduler %s: parameter name %q is malformed or already taken", s.Name, p.Name)
+		}
+		seen[p.Name] = true
+	}
+	return nil
+}
+
+// AllParams returns every parameter that s takes.
+func (s Scheduler) AllParams() []Param { return s.Params }
+
+// With binds settings, each "param=value" or "param", and gives the other
+// parameters their defaults.
+func (s Scheduler) With(settings ...string) (Spec, error) {
+	if err := s.Check(); err != nil {
+		return Spec{}, err
+	}
+	spec := Spec{scheduler: s, params: Params{}, text: strings.Join(append([]string{s.Name}, settings...), "+")}
+	for _, setting := range settings {
+		if err := spec.bind(setting); err != nil {
+			return Spec{}, fmt.Errorf("scheduler %s: %w", spec.text, err)
+		}
+	}
+	for _, p := range s.AllParams() {
+		if _, given := spec.params[p.Name]; given {
+			continue
+		}
+		if p.Required {
+			return Spec{}, fmt.Errorf("scheduler %s needs +%s=...: %s", s.Name, p.Name, p.Doc)
+		}
+		spec.params[p.Name] = p.Default
+	}
+	return spec, nil
+}
+
+func (s Spec) bind(setting string) error {
+	name, value, hasValue := strings.Cut(setting, "=")
+	if !hasValue {
+		value = "true"
+	}
+	if _, given := s.params[name]; given {
+		return fmt.Errorf("parameter %s is given twice", name)
+	}
+	var known []string
+	for _, p := range s.scheduler.AllParams() {
+		if p.Name != name {
+			known = append(known, p.Name)
+			continue
+		}
+		if p.Check != nil {
+			if err := p.Check(value); err != nil {
+				return fmt.Errorf("parameter %s: %w", name, err)
+			}
+		}
+		s.params[name] = value
+		return nil
+	}
+	if len(known) == 0 {
+		return errors.New("it takes no parameters")
+	}
+	return fmt.Errorf("unknown parameter %q: it takes %s", name, strings.Join(known, ", "))
+}
+
+// String returns the scheduler's name with the parameters that were given.
+func (s Spec) String() string { return s.text }
+
+// Scheduler returns the scheduler that s was made from.
+func (s Spec) Scheduler() Scheduler { return s.scheduler }
+
+// Equal reports whether both are the same scheduler with the same values.
+func (s Spec) Equal(other Spec) bool {
+	return s.scheduler.Name == other.scheduler.Name && maps.Equal(s.params, other.params)
+}
+
+// Traces runs a per-function scheduler on one function, and checks its answer.
+// A panic comes back as an error. The scheduler works on a copy of the input,
+// so a faulty one cannot change another's numbers.
+func (s Spec) Traces(in FuncInput) ([]cfg.Trace, error) {
+	g := in.Graph
+	in.Graph, in.Params = g.Clone(), maps.Clone(s.params)
+	if s.scheduler.NoProfile {
+		in.Counts = nil
+	} else if in.Counts != nil {
+		in.Counts = in.Counts.Clone()
+	}
+	var traces []cfg.Trace
+	err := guard(func() (err error) {
+		if traces, err = s.scheduler.Func(&in); err != nil {
+			return err
+		}
+		return g.CheckTraces(traces)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("scheduler %s: function %s: %w", s, g.Name, err)
+	}
+	return traces, nil
+}
+
+// Layout runs a scheduler of either kind on a program, with the same care as [Spec.Traces].
+func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
+	p := in.Program
+	var layout cfg.Layout
+	if s.scheduler.Func != nil {
+		for f, g := range p.Funcs {
+			traces, err := s.Traces(FuncInput{Graph: g, Counts: in.Profile.Of(f), Seed: in.Seed})
+			if err != nil {
+				return nil, err
+			}
+			layout = layout.Append(f, traces)
+		}
+		return layout, nil
+	}
+	in.Program, in.Profile, in.Params = p.Clone(), s.Training(in.Profile).Clone(), maps.Clone(s.params)
+	err := guard(func() (err error) {
+		if layout, err = s.scheduler.Program(&in); err != nil {
+			return err
+		}
+		return layout.Check(p)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("scheduler %s: %w", s, err)
+	}
+	return slices.Clone(layout), nil
+}
+
+// Training returns the profile as the scheduler and its jump fix-ups may see it.
+func (s Spec) Training(profile cfg.Profile) cfg.Profile {
+	if s.scheduler.NoProfile {
+		return nil
+	}
+	return profile
+}
+
+func guard(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return run()
+}

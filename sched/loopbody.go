@@ -1,0 +1,98 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+// A saving is what fall-throughs spare. Jump instructions only break ties.
+type saving struct{ taken, jumps int64 }
+
+func (a arc) saving() saving {
+	if a.savesJump {
+		return saving{a.count, a.count}
+	}
+	return saving{taken: a.count}
+}
+
+func (s saving) plus(t saving) saving  { return saving{s.taken + t.taken, s.jumps + t.jumps} }
+func (s saving) minus(t saving) saving { return saving{s.taken - t.taken, s.jumps - t.jumps} }
+func (s saving) exceeds(t saving) bool {
+	return s.taken > t.taken || s.taken == t.taken && s.jumps > t.jumps
+}
+
+func (s saving) max(t saving) saving {
+	if t.exceeds(s) {
+		return t
+	}
+	return s
+}
+
+// A unit is a part of a loop's body that moves as one: a block, or a finished inner loop.
+type unit struct {
+	head, tail  int // blocks
+	rank        int
+	entry, exit saving // if it is the body's first, or its last
+}
+
+// A loopBody orders the units of one loop. Its memory serves one loop after another.
+type loopBody struct {
+	units   []unit // by rank, so the header comes first
+	between arcTable
+
+	arcs        []arc
+	pieces      chains
+	order, best []int
+}
+
+// bestOrder tries two plans, each in its best rotation. One chains the units
+// along forward edges alone, which suits a loop that is soon left. The other
+// treats back edges like any other, which suits one that goes round often.
+func (b *loopBody) bestOrder() []int {
+	b.arcs = b.between.sorted(b.arcs)
+	withBackEdges := b.plan()
+	b.best, b.order = b.order, b.best
+	b.arcs = slices.DeleteFunc(b.arcs, func(a arc) bool { return a.back })
+	if withBackEdges.exceeds(b.plan()) {
+		return b.best
+	}
+	return b.order
+}
+
+// plan sets order from arcs, and returns what it saves.
+func (b *loopBody) plan() saving {
+	b.pieces = b.pieces.reset(len(b.units))
+	b.pieces.join(b.arcs)
+	b.pieces.inlineArms(b.between, b.arcs, cfg.None)
+	first := b.pieces.head(0)
+	b.order = b.pieces.appendTo(slices.Grow(b.order[:0], len(b.units)), first)
+	for u := range b.units {
+		if u != first && b.pieces[u].prev == cfg.None {
+			b.order = b.pieces.appendTo(b.order, u)
+		}
+	}
+	return b.rotate()
+}
+
+// rotate reads order as a ring, and opens it where the fall-throughs into the
+// new top and out of the new bottom best make up for the one that is cut.
+func (b *loopBody) rotate() saving {
+	n := len(b.order)
+	above := func(i int) int { return b.order[(i+n-1)%n] }
+	var ring, best saving
+	for i, u := range b.order {
+		ring = ring.plus(b.between.between(above(i), u).saving())
+	}
+	top := 0
+	for i, u := range b.order {
+		opened := ring.minus(b.between.between(above(i), u).saving()).plus(b.units[u].entry).plus(b.units[above(i)].exit)
+		if opened.exceeds(best) {
+			top, best = i, opened
+		}
+	}
+	slices.Reverse(b.order[:top])
+	slices.Reverse(b.order[top:])
+	slices.Reverse(b.order)
+	return best
+}

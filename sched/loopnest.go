@@ -1,0 +1,87 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+const (
+	// coldRatio is how many times less often than a loop's hot path a block
+	// must run to leave the loop.
+	coldRatio = 64
+	// maxClimb is the number of loops that a block may be too cold for before it
+	// leaves them all. It keeps deep nests linear.
+	maxClimb = 8
+)
+
+// A loopNest is a loop forest in which each block and each inner loop is a
+// member of the innermost loop that it is hot in, if any. A header is
+// listed not in its own loop but in an outer one, where it stands for its loop.
+type loopNest struct {
+	*cfg.LoopForest
+	home        []int // by block: the innermost loop that keeps it, or None
+	firstMember []int // by loop
+	nextMember  []int // by block
+}
+
+func newLoopNest(w *weighted) *loopNest {
+	forest := w.Loops()
+	n := &loopNest{
+		LoopForest: forest, home: make([]int, len(w.Blocks)),
+		firstMember: slices.Repeat([]int{cfg.None}, len(forest.Loops)),
+		nextMember:  slices.Repeat([]int{cfg.None}, len(w.Blocks)),
+	}
+	hotPath := hotPathCounts(w, forest)
+	keeper := func(l, b int) int {
+		// The entry must come first, so no loop may rotate it away.
+		if b == 0 || w.heat[b] == 0 {
+			return cfg.None
+		}
+		for climbed := 0; l != cfg.None && climbed < maxClimb; l, climbed = forest.Loops[l].Parent, climbed+1 {
+			if hotPath[l] > 0 && w.heat[b] >= hotPath[l]/coldRatio {
+				return l
+			}
+		}
+		return cfg.None
+	}
+	enlist := func(l, b int) {
+		if l != cfg.None {
+			n.nextMember[b], n.firstMember[l] = n.firstMember[l], b
+		}
+	}
+	for b, l := range forest.Innermost {
+		n.home[b] = keeper(l, b)
+		if forest.IsHeader(b) {
+			l = forest.Loops[l].Parent
+		}
+		enlist(keeper(l, b), b)
+	}
+	return n
+}
+
+// hotPathCounts returns, by loop, how often its likeliest path runs. That is
+// taken to be the header's count, unless a switch spreads it over many arms.
+func hotPathCounts(w *weighted, forest *cfg.LoopForest) []int64 {
+	counts := make([]int64, len(forest.Loops))
+	for l, loop := range forest.Loops {
+		counts[l] = w.heat[loop.Header]
+	}
+	for b, l := range forest.Innermost {
+		if l != cfg.None && w.Blocks[b].Indirect && w.heat[b] >= w.heat[forest.Loops[l].Header]/2 {
+			counts[l] = min(counts[l], w.heaviest(w.Out(b)))
+		}
+	}
+	return counts
+}
+
+// mayAdjoin refuses an edge between a loop's body and a block that has left
+// the loop, since falling through along it would bring the block back.
+func (n *loopNest) mayAdjoin(e cfg.Edge) bool {
+	return e.From == 0 || !n.left(e.From, n.home[e.To]) && !n.left(e.To, n.home[e.From])
+}
+
+// left reports whether block b is in loop l, but too cold for it.
+func (n *loopNest) left(b, l int) bool {
+	return l != cfg.None && n.Contains(l, b) && (n.home[b] == cfg.None || n.home[b] > l)
+}

@@ -1,0 +1,15 @@
+package ir
+
+// builtins gives the number of arguments of each procedure that a program may
+// call without defining it.
+var builtins = map[string]int{
+	"print": 1, "printi": 1, "putc": 1, "getc": 0, "readi": 0, "alloc": 1, "exit": 1,
+
+	"memory.size": 1, "memory.grow": 2, "memory.fill": 4, "memory.copy": 4, "memory.init": 4,
+}
+
+// Builtin returns the number of arguments of the built-in with that name, if there is one.
+func Builtin(name string) (args int, ok bool) {
+	args, ok = builtins[name]
+	return args, ok
+}

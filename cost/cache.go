@@ -23,7 +23,8 @@ func NewCache(g Geometry) (*Cache, error) {
 // Fetch reads one instruction of size bytes, and reports whether it missed.
 func (c *Cache) Fetch(addr uint64, size int) (missed bool) {
 	lineSize := uint64(c.geometry.Line)
-	first, last := addr/lineSize, (addr+uint64(max(size, 1)-1))/lineSize
+	first := addr / lineSize
+	last := first + (addr%lineSize+uint64(max(size, 1)-1))/lineSize // addr+size could wrap
 	for line := first; line <= last; line++ {
 		missed = c.touch(line) || missed
 	}

@@ -1,6 +1,10 @@
 package cost
 
-import "github.com/tracesched/tracesched/cfg"
+import (
+	"fmt"
+
+	"github.com/tracesched/tracesched/cfg"
+)
 
 // A Replay counts the misses of one image in one cache, from the steps of a
 // run. It gives what a [Cache] gives when fed each instruction, provided that
@@ -28,10 +32,16 @@ const (
 	firstLine
 )
 
+// maxImageLines keeps the times within 1 GiB, and the sum of two line numbers within 32 bits.
+const maxImageLines = 1 << 27
+
 // NewReplay returns an empty cache for the image, which will be fed indexes into steps.
 func NewReplay(im *Image, steps []cfg.Step, g Geometry) (*Replay, error) {
 	if err := g.Check(); err != nil {
 		return nil, err
+	}
+	if im.Size/g.Line > maxImageLines {
+		return nil, fmt.Errorf("cache %s: the code, with its padding, spans more than %d lines", g, maxImageLines)
 	}
 	r := &Replay{
 		Misses: make([]int64, len(steps)), lines: make([]lineRange, len(steps)),

@@ -39,14 +39,18 @@ func (d directed) Nodes() graph.Nodes {
 }
 
 func (d directed) From(id int64) graph.Nodes {
-	return d.ends(d.g.Out(int(id)), func(e Edge) int { return e.To })
+	return d.ends(id, d.g.Out, func(e Edge) int { return e.To })
 }
 
 func (d directed) To(id int64) graph.Nodes {
-	return d.ends(d.g.In(int(id)), func(e Edge) int { return e.From })
+	return d.ends(id, d.g.In, func(e Edge) int { return e.From })
 }
 
-func (d directed) ends(edges []int, end func(Edge) int) graph.Nodes {
+func (d directed) ends(id int64, edgesOf func(b int) []int, end func(Edge) int) graph.Nodes {
+	if d.Node(id) == nil {
+		return graph.Empty
+	}
+	edges := edgesOf(int(id))
 	nodes := make([]graph.Node, len(edges))
 	for i, e := range edges {
 		nodes[i] = simple.Node(end(d.g.Edges[e]))

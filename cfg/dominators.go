@@ -1,74 +1,79 @@
 package cfg
 
-import (
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/flow"
-	"gonum.org/v1/gonum/graph/iterator"
-	"gonum.org/v1/gonum/graph/simple"
-)
+import "slices"
 
 // Dominators returns each block's immediate dominator: None for the entry, and
 // for a block that the entry cannot reach.
+//
+// It is Lengauer and Tarjan's simple method. gonum has it too, but keeps each
+// bucket in a map, which stays slow to walk once it has been large: that is
+// quadratic on a big switch in which only some cases fall into the next.
 func (g *Graph) Dominators() []int {
-	tree := flow.Dominators(simple.Node(0), g.Directed())
-	dominators := make([]int, len(g.Blocks))
-	for b := range dominators {
-		dominators[b] = None
-		if d := tree.DominatorOf(int64(b)); d != nil {
-			dominators[b] = int(d.ID())
+	s := g.search()
+	// Until the last loop, blocks go by their preorder numbers.
+	n := len(s.preorder)
+	forest := newSemiForest(n)
+	buckets := newEdgeLists(n, n) // by semidominator: the blocks that wait for it
+	dominator := make([]int, n)
+	for w := n - 1; w > 0; w-- {
+		parent := 0 // the last predecessor that was numbered before w
+		for _, e := range g.In(s.preorder[w]) {
+			if v := s.number[g.Edges[e].From]; v != None {
+				forest.semi[w] = min(forest.semi[w], forest.semi[forest.lowest(v)])
+				if v < w {
+					parent = max(parent, v)
+				}
+			}
 		}
+		buckets.push(forest.semi[w], w)
+		forest.ancestor[w] = parent
+		for v := buckets.head[parent]; v != None; v = buckets.next[v] {
+			dominator[v] = parent
+			if u := forest.lowest(v); forest.semi[u] < forest.semi[v] {
+				dominator[v] = u // stands for u's dominator, which is not yet known
+			}
+		}
+		buckets.head[parent] = None
 	}
-	return dominators
-}
-
-// Directed presents g to gonum's graph algorithms. Node ids are block numbers,
-// and iteration follows the order of the edges.
-func (g *Graph) Directed() graph.Directed { return directed{g} }
-
-type directed struct{ g *Graph }
-
-func (d directed) Node(id int64) graph.Node {
-	if id < 0 || id >= int64(len(d.g.Blocks)) {
-		return nil
+	byBlock := slices.Repeat([]int{None}, len(g.Blocks))
+	for w := 1; w < n; w++ {
+		if dominator[w] != forest.semi[w] {
+			dominator[w] = dominator[dominator[w]]
+		}
+		byBlock[s.preorder[w]] = s.preorder[dominator[w]]
 	}
-	return simple.Node(id)
+	return byBlock
 }
 
-func (d directed) Nodes() graph.Nodes {
-	return iterator.NewImplicitNodes(0, len(d.g.Blocks), func(id int) graph.Node { return simple.Node(id) })
+// A semiForest is the part of the search tree whose semidominators are known.
+type semiForest struct {
+	semi     []int
+	ancestor []int // None for a root
+	best     []int // the block with the lowest semi, from this one up to just below its ancestor
+	path     []int // scratch for lowest
 }
 
-func (d directed) From(id int64) graph.Nodes {
-	return d.ends(id, d.g.Out, func(e Edge) int { return e.To })
-}
-
-func (d directed) To(id int64) graph.Nodes {
-	return d.ends(id, d.g.In, func(e Edge) int { return e.From })
-}
-
-func (d directed) ends(id int64, edgesOf func(b int) []int, end func(Edge) int) graph.Nodes {
-	if d.Node(id) == nil {
-		return graph.Empty
+func newSemiForest(n int) *semiForest {
+	f := &semiForest{semi: make([]int, n), ancestor: make([]int, n), best: make([]int, n)}
+	for v := range n {
+		f.semi[v], f.ancestor[v], f.best[v] = v, None, v
 	}
-	edges := edgesOf(int(id))
-	nodes := make([]graph.Node, len(edges))
-	for i, e := range edges {
-		nodes[i] = simple.Node(end(d.g.Edges[e]))
+	return f
+}
+
+// lowest returns the block with the lowest semi from v up to just below its
+// root, or v if it is a root. It shortens the path for later calls.
+func (f *semiForest) lowest(v int) int {
+	f.path = f.path[:0]
+	for u := v; f.ancestor[u] != None && f.ancestor[f.ancestor[u]] != None; u = f.ancestor[u] {
+		f.path = append(f.path, u)
 	}
-	return iterator.NewOrderedNodes(nodes)
-}
-
-func (d directed) HasEdgeFromTo(from, to int64) bool {
-	return d.Node(from) != nil && d.g.FindEdge(int(from), int(to)) != None
-}
-
-func (d directed) HasEdgeBetween(x, y int64) bool {
-	return d.HasEdgeFromTo(x, y) || d.HasEdgeFromTo(y, x)
-}
-
-func (d directed) Edge(from, to int64) graph.Edge {
-	if !d.HasEdgeFromTo(from, to) {
-		return nil
+	for _, u := range slices.Backward(f.path) {
+		above := f.ancestor[u]
+		if f.semi[f.best[above]] < f.semi[f.best[u]] {
+			f.best[u] = f.best[above]
+		}
+		f.ancestor[u] = f.ancestor[above]
 	}
-	return simple.Edge{F: simple.Node(from), T: simple.Node(to)}
+	return f.best[v]
 }

@@ -52,11 +52,16 @@ func (g *Graph) Loops() *LoopForest {
 	visible := newEdgeLists(n, len(g.Edges)) // by collapsed block: the edges that enter it
 	// By collapsed block: the range of preorder numbers from which it is entered.
 	low, high := slices.Clone(s.number), slices.Clone(s.number)
+	backEdges := 0
 	for _, e := range g.Edges {
 		if from := s.number[e.From]; from != None {
 			low[e.To], high[e.To] = min(low[e.To], from), max(high[e.To], from)
+			if s.covers(e.To, from) {
+				backEdges++
+			}
 		}
 	}
+	forest.Loops = make([]Loop, 0, min(backEdges, n))
 
 	var pending []int
 	for _, header := range slices.Backward(s.preorder) {

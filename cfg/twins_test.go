@@ -7,8 +7,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/graph/flow"
+	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/graphgen"
 )
 
 // forTangledGraphs checks graphs in which any edge may occur: to the entry, to
@@ -95,6 +98,25 @@ func TestDominators(t *testing.T) {
 		}
 		require.Equal(t, want, g.Dominators(), "%v", g.Edges)
 	})
+}
+
+func TestDominatorsOfLargerGraphsAgreeWithGonum(t *testing.T) {
+	graphs := []*cfg.Graph{mixedSwitch(500)}
+	for _, shape := range graphgen.Shapes() {
+		graphs = append(graphs, shape.Make(500).Graph)
+	}
+	for seed := range uint64(100) {
+		graphs = append(graphs, graphgen.RandomShape(graphgen.Rand(seed), "f", 500).Graph)
+	}
+	for i, g := range graphs {
+		tree, want := flow.Dominators(simple.Node(0), g.Directed()), slices.Repeat([]int{cfg.None}, len(g.Blocks))
+		for b := range want {
+			if d := tree.DominatorOf(int64(b)); d != nil {
+				want[b] = int(d.ID())
+			}
+		}
+		require.Equal(t, want, g.Dominators(), "graph %d", i)
+	}
 }
 
 // A loopView describes a loop without the forest's own numbering.

@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -32,17 +31,17 @@ func Read(name string, r io.Reader) (*cfg.Program, cfg.Profile, error) {
 		decoder decoder
 		lineOf  = map[string]int{}
 	)
-	lines := bufio.NewScanner(textfile.NewReader(r))
-	lines.Buffer(nil, math.MaxInt)
-	line := 1
-	for ; lines.Scan(); line++ {
-		if lines.Err() != nil {
-			break // the line was cut short, which is not the file's fault
+	// A bufio.Scanner would search a long line from its start after every read.
+	lines := bufio.NewReader(textfile.NewReader(r))
+	for line, atEnd := 1, false; !atEnd; line++ {
+		data, err := lines.ReadBytes('\n')
+		if atEnd = err == io.EOF; err != nil && !atEnd {
+			return nil, nil, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+		if len(bytes.TrimSpace(data)) == 0 {
 			continue
 		}
-		object, err := parseLine(lines.Bytes())
+		object, err := parseLine(bytes.TrimRight(data, "\r\n"))
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
@@ -55,9 +54,6 @@ func Read(name string, r io.Reader) (*cfg.Program, cfg.Profile, error) {
 		}
 		lineOf[g.Name] = line
 		program.Funcs, profile = append(program.Funcs, g), append(profile, counts)
-	}
-	if err := lines.Err(); err != nil {
-		return nil, nil, fmt.Errorf("%s:%d: %w", name, line, err)
 	}
 	if len(program.Funcs) == 0 {
 		return nil, nil, fmt.Errorf("%s:1: the file has no functions", name)

@@ -69,6 +69,20 @@ func (t arcTable) sorted(buffer []arc) []arc {
 	return arcs
 }
 
+// An entryIndex holds the sources of the heaviest arcs into each node, then
+// None. A few bound the work at a block with thousands of predecessors.
+type entryIndex [][4]int32
+
+func indexEntries(nodes int, sorted []arc) entryIndex {
+	entries := slices.Repeat(entryIndex{{cfg.None, cfg.None, cfg.None, cfg.None}}, nodes)
+	for _, a := range sorted {
+		if free := slices.Index(entries[a.to][:], cfg.None); free >= 0 {
+			entries[a.to][free] = int32(a.from)
+		}
+	}
+	return entries
+}
+
 // A weighted is a function with what the profile-guided schedulers derive from its counts.
 type weighted struct {
 	*cfg.Graph
@@ -113,15 +127,15 @@ func (w *weighted) heaviest(edges []int) int64 {
 const rareLatch = 16
 
 // arcs returns the edges that ran and can fall through, but for those from rare
-// latches and those that keep refuses.
-func (w *weighted) arcs(keep func(cfg.Edge) bool) arcTable {
+// latches and those that mayAdjoin refuses.
+func (w *weighted) arcs(mayAdjoin func(cfg.Edge) bool) arcTable {
 	table := make(arcTable, len(w.Blocks))
 	for b := range w.Blocks {
 		rare := w.heaviest(w.In(b)) / rareLatch
 		for _, e := range w.In(b) {
 			from := w.Edges[e].From
 			a := arc{from: from, to: b, count: w.counts.Edges[e], savesJump: len(w.Out(from)) == 1, back: w.rank[b] <= w.rank[from]}
-			if a.count > 0 && w.CanFallThrough(e) && !(a.back && a.count < rare) && keep(w.Edges[e]) {
+			if a.count > 0 && w.CanFallThrough(e) && !(a.back && a.count < rare) && mayAdjoin(w.Edges[e]) {
 				table.add(a)
 			}
 		}

@@ -8,9 +8,9 @@ import (
 
 // arrange orders chains of blocks. The entry's comes first; each next one is
 // the chain that the placed code enters along the heaviest edge, so that a
-// branch's likelier targets are nearer. Blocks that never ran come last, in
-// the given order.
-func (w *weighted) arrange(c chains) []cfg.Trace {
+// branch's likelier targets are nearer. Edges that mayAdjoin refuses wait
+// until no other is left. Blocks that never ran come last, in the given order.
+func (w *weighted) arrange(c chains, mayAdjoin func(cfg.Edge) bool) []cfg.Trace {
 	order := make([]int, 0, len(c))
 	placed := make([]bool, len(c)) // by the head of a chain
 	var waiting candidates
@@ -20,7 +20,11 @@ func (w *weighted) arrange(c chains) []cfg.Trace {
 			order = append(order, b)
 			for _, e := range w.Out(b) {
 				if to := c.head(w.Edges[e].To); !placed[to] && w.counts.Edges[e] > 0 {
-					waiting = append(waiting, candidate{to, w.counts.Edges[e]})
+					next := candidate{head: to}
+					if mayAdjoin(w.Edges[e]) {
+						next.count = w.counts.Edges[e]
+					}
+					waiting = append(waiting, next)
 					heap.Fix(&waiting, len(waiting)-1)
 				}
 			}

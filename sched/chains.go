@@ -6,7 +6,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 )
 
-// chains divides nodes into sequences that only ever grow. Every operation
+// chains divides nodes into sequences that are never split. Every operation
 // takes almost constant time.
 type chains []chainNode
 
@@ -58,6 +58,58 @@ func (c chains) join(arcs []arc) {
 		if c.canLink(a.from, a.to) {
 			c.link(a.from, a.to)
 		}
+	}
+}
+
+// joinRotating is join, but when an arc would close a chain into a ring, it
+// opens the ring where the arcs into and out of it best make up for the cut.
+func (c chains) joinRotating(table arcTable, entries entryIndex, arcs []arc) {
+	for _, a := range arcs {
+		if c.canLink(a.from, a.to) {
+			c.link(a.from, a.to)
+		} else if c[a.from].next == cfg.None && c[a.to].prev == cfg.None {
+			c.reopen(table, entries, a)
+		}
+	}
+	c.join(arcs) // a new end may suit an arc that was passed over
+}
+
+// maxRing is the longest ring that is reopened. It keeps deep nests linear.
+const maxRing = 64
+
+func (c chains) reopen(table arcTable, entries entryIndex, closing arc) {
+	ring := make([]int, 0, maxRing)
+	for node := closing.to; node != cfg.None; node = c[node].next {
+		if len(ring) == maxRing {
+			return
+		}
+		ring = append(ring, node)
+	}
+	gain := func(bottom, top int) int64 {
+		var exit, entry int64
+		for _, a := range table[bottom] {
+			if c[a.to].prev == cfg.None && a.to != closing.to {
+				exit = max(exit, a.count)
+			}
+		}
+		for _, from := range entries[top] {
+			if from := int(from); from != cfg.None && c[from].next == cfg.None && from != closing.from {
+				entry = max(entry, table.between(from, top).count)
+			}
+		}
+		return exit + entry - table.between(bottom, top).count
+	}
+	cut, best := 0, gain(closing.from, closing.to)
+	for i := 1; i < len(ring); i++ {
+		if g := gain(ring[i-1], ring[i]); g > best && !c[ring[i]].sealed {
+			cut, best = i, g
+		}
+	}
+	c[closing.from].next, c[closing.to].prev = closing.to, closing.from
+	c[c[ring[cut]].prev].next = cfg.None
+	c[ring[cut]].prev = cfg.None
+	for _, node := range ring {
+		c[node].parent = ring[cut]
 	}
 }
 

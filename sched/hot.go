@@ -21,12 +21,13 @@ func Hot() Scheduler {
 
 func hot(in *FuncInput) ([]cfg.Trace, error) {
 	w := weigh(in)
-	table := w.arcs(func(cfg.Edge) bool { return true })
+	anyEdge := func(cfg.Edge) bool { return true }
+	table := w.arcs(anyEdge)
 	arcs := table.sorted(nil)
 	c := growTraces(w.heat, table, arcs)
-	c.join(arcs)
+	c.joinRotating(table, indexEntries(len(c), arcs), arcs)
 	c.inlineArms(table, arcs, 0)
-	return w.arrange(c), nil
+	return w.arrange(c, anyEdge), nil
 }
 
 // growTraces always extends the end with the heavier arc. A trace that runs

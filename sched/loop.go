@@ -26,7 +26,7 @@ func loop(in *FuncInput) ([]cfg.Trace, error) {
 		unitOf: slices.Repeat([]int{cfg.None}, len(w.Blocks)),
 	}
 	arcs := s.table.sorted(nil)
-	s.indexEntries(arcs)
+	s.entries = indexEntries(len(w.Blocks), arcs)
 	tails := make([]int, len(w.Blocks)) // by header: the last block of its finished loop
 	for l, loop := range nest.Loops {
 		s.units = s.units[:0]
@@ -44,9 +44,9 @@ func loop(in *FuncInput) ([]cfg.Trace, error) {
 			tails[loop.Header] = s.placeBody()
 		}
 	}
-	s.chains.join(arcs)
+	s.chains.joinRotating(s.table, s.entries, arcs)
 	s.chains.inlineArms(s.table, arcs, 0)
-	return w.arrange(s.chains), nil
+	return w.arrange(s.chains, nest.mayAdjoin), nil
 }
 
 // A loopScheduler turns one loop after another into a sealed chain of blocks.
@@ -54,23 +54,10 @@ type loopScheduler struct {
 	*weighted
 	table   arcTable
 	chains  chains
-	entries [][likeliestEntries]int32 // by block: the sources of its heaviest arcs, then None
+	entries entryIndex
 
 	loopBody       // the loop in hand
 	unitOf   []int // by block: the unit of the loop in hand that it heads, or None
-}
-
-// likeliestEntries bounds the arcs examined at a block, which may have
-// thousands of predecessors and stand on top of thousands of nested loops.
-const likeliestEntries = 4
-
-func (s *loopScheduler) indexEntries(arcs []arc) {
-	s.entries = slices.Repeat([][likeliestEntries]int32{{cfg.None, cfg.None, cfg.None, cfg.None}}, len(s.Blocks))
-	for _, a := range arcs {
-		if free := slices.Index(s.entries[a.to][:], cfg.None); free >= 0 {
-			s.entries[a.to][free] = int32(a.from)
-		}
-	}
 }
 
 // placeBody links the units into one chain, and returns its last block.
@@ -110,38 +97,12 @@ func (s *loopScheduler) connect(i int) {
 			a.from, a.to = i, s.unitOf[a.to]
 			s.between.add(a)
 		default:
-			u.exit = u.exit.max(s.netSaving(a))
+			u.exit = u.exit.max(a.saving())
 		}
 	}
 	for _, from := range s.entries[u.head] {
-		if from := int(from); s.freeOutside(from) {
-			u.entry = u.entry.max(s.netSaving(s.table.between(from, u.head)))
+		if from := int(from); from != cfg.None && s.chains[from].next == cfg.None && !s.inBody(from) {
+			u.entry = u.entry.max(s.table.between(from, u.head).saving())
 		}
 	}
-}
-
-// freeOutside reports whether b is outside the loop in hand and can still fall through.
-func (s *loopScheduler) freeOutside(b int) bool {
-	return b != cfg.None && s.chains[b].next == cfg.None && !s.inBody(b)
-}
-
-// netSaving estimates the worth of an arc into or out of the loop. Its outer
-// end is not placed yet, and could serve a rival arc instead.
-func (s *loopScheduler) netSaving(a arc) saving {
-	var rival int64
-	if s.inBody(a.from) {
-		for _, from := range s.entries[a.to] {
-			if from := int(from); s.freeOutside(from) && s.table[from][0].to == a.to {
-				rival = max(rival, s.table[from][0].count-s.table[from][1].count)
-			}
-		}
-	} else {
-		for _, other := range s.table[a.from] {
-			if other.count > 0 && !s.inBody(other.to) && int(s.entries[other.to][0]) == a.from {
-				rival = other.count
-			}
-		}
-	}
-	a.count = max(a.count-rival, 0)
-	return a.saving()
 }

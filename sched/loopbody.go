@@ -63,7 +63,7 @@ func (b *loopBody) bestOrder() []int {
 // plan sets order from arcs, and returns what it saves.
 func (b *loopBody) plan() saving {
 	b.pieces = b.pieces.reset(len(b.units))
-	b.pieces.join(b.arcs)
+	b.pieces.joinRotating(b.between, indexEntries(len(b.units), b.arcs), b.arcs)
 	b.pieces.inlineArms(b.between, b.arcs, cfg.None)
 	first := b.pieces.head(0)
 	b.order = b.pieces.appendTo(slices.Grow(b.order[:0], len(b.units)), first)

@@ -33,12 +33,19 @@ func newLoopNest(w *weighted) *loopNest {
 		nextMember:  slices.Repeat([]int{cfg.None}, len(w.Blocks)),
 	}
 	hotPath := hotPathCounts(w, forest)
+	// outward leads from a loop to the nearest one around it that is worth keeping together.
+	outward := make([]int, len(forest.Loops))
+	for l, loop := range slices.Backward(forest.Loops) {
+		if outward[l] = loop.Parent; loop.Parent != cfg.None && hotPath[loop.Parent] == 0 {
+			outward[l] = outward[loop.Parent]
+		}
+	}
 	keeper := func(l, b int) int {
 		// The entry must come first, so no loop may rotate it away.
 		if b == 0 || w.heat[b] == 0 {
 			return cfg.None
 		}
-		for climbed := 0; l != cfg.None && climbed < maxClimb; l, climbed = forest.Loops[l].Parent, climbed+1 {
+		for climbed := 0; l != cfg.None && climbed < maxClimb; l, climbed = outward[l], climbed+1 {
 			if hotPath[l] > 0 && w.heat[b] >= hotPath[l]/coldRatio {
 				return l
 			}
@@ -62,10 +69,13 @@ func newLoopNest(w *weighted) *loopNest {
 
 // hotPathCounts returns, by loop, how often its likeliest path runs. That is
 // taken to be the header's count, unless a switch spreads it over many arms.
+// It is 0 for a loop that is not worth keeping together.
 func hotPathCounts(w *weighted, forest *cfg.LoopForest) []int64 {
 	counts := make([]int64, len(forest.Loops))
 	for l, loop := range forest.Loops {
-		counts[l] = w.heat[loop.Header]
+		if goesRound(w, forest, l) {
+			counts[l] = w.heat[loop.Header]
+		}
 	}
 	for b, l := range forest.Innermost {
 		if l != cfg.None && w.Blocks[b].Indirect && w.heat[b] >= w.heat[forest.Loops[l].Header]/2 {
@@ -73,6 +83,20 @@ func hotPathCounts(w *weighted, forest *cfg.LoopForest) []int64 {
 		}
 	}
 	return counts
+}
+
+// goesRound reports whether loop l is repeated at least as often as it is
+// entered. Otherwise the likeliest path leads through the loop, not round it.
+func goesRound(w *weighted, forest *cfg.LoopForest, l int) bool {
+	var entered, repeated int64
+	for _, e := range w.In(forest.Loops[l].Header) {
+		if forest.Contains(l, w.Edges[e].From) {
+			repeated += w.counts.Edges[e]
+		} else {
+			entered += w.counts.Edges[e]
+		}
+	}
+	return repeated >= entered
 }
 
 // mayAdjoin refuses an edge between a loop's body and a block that has left

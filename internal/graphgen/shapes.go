@@ -48,15 +48,15 @@ func loopsInARow(last int64) []Edge {
 	return straight(edges, b, last, 1)
 }
 
-// nestedLoops nests half as deep as it has blocks: headers going in, latches coming out.
+// nestedLoops nests half as deep as it has blocks: headers going in, latches
+// coming out. Each loop is tested at the top, and goes round once.
 func nestedLoops(last int64) []Edge {
-	var edges []Edge
+	edges := []Edge{{0, 1, 1}}
 	depth := (last - 1) / 2
 	for d := range depth {
 		header, latch := 1+d, 2*depth-d
-		edges = append(edges, Edge{header - 1, header, 1 + d}, Edge{latch, latch + 1, 1 + d}, Edge{latch, header, 1})
+		edges = append(edges, Edge{header, header + 1, 1}, Edge{header, latch + 1, 1}, Edge{latch, header, 1})
 	}
-	edges = append(edges, Edge{depth, depth + 1, 1 + depth})
 	return straight(edges, 2*depth+1, last, 1)
 }
 

@@ -22,8 +22,9 @@ import (
 // checking the answer are not counted.
 func Benchmark(b *testing.B, s sched.Scheduler, settings ...string) {
 	b.Helper()
-	var last usage
-	spec, err := metered(s, &last).With(settings...)
+	sizes := [2]int{20_000, 200_000}
+	var used usage
+	spec, err := metered(s, &used).With(settings...)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -31,16 +32,23 @@ func Benchmark(b *testing.B, s sched.Scheduler, settings ...string) {
 		b.Run(shape.Name, func(b *testing.B) {
 			var inputs [2]sched.ProgramInput
 			var best [2]usage
-			for i, blocks := range []int{20_000, 200_000} {
+			for i, blocks := range sizes {
 				inputs[i].Program, inputs[i].Profile = graphgen.Program(shape.Make(blocks))
 				best[i] = usage{math.MaxInt64, math.MaxUint64}
 			}
 			for b.Loop() {
 				for i, input := range inputs {
-					if _, err := spec.Layout(input); err != nil {
-						b.Fatal(err)
+					// Both sizes are timed over as many blocks in all. One short call
+					// would escape the collections and interruptions that a long one cannot.
+					calls := sizes[1] / sizes[i]
+					used = usage{}
+					runtime.GC()
+					for range calls {
+						if _, err := spec.Layout(input); err != nil {
+							b.Fatal(err)
+						}
 					}
-					best[i] = usage{min(best[i].time, last.time), min(best[i].bytes, last.bytes)}
+					best[i] = usage{min(best[i].time, used.time/time.Duration(calls)), min(best[i].bytes, used.bytes/uint64(calls))}
 				}
 			}
 			small, large := best[0], best[1]
@@ -57,25 +65,25 @@ type usage struct {
 	bytes uint64
 }
 
-// metered makes each call of s leave what it used in last.
-func metered(s sched.Scheduler, last *usage) sched.Scheduler {
-	s.Func, s.Program = meter(s.Func, last), meter(s.Program, last)
+// metered makes each call of s add to used.
+func metered(s sched.Scheduler, used *usage) sched.Scheduler {
+	s.Func, s.Program = meter(s.Func, used), meter(s.Program, used)
 	return s
 }
 
-func meter[Input, Answer any](schedule func(*Input) (Answer, error), last *usage) func(*Input) (Answer, error) {
+func meter[Input, Answer any](schedule func(*Input) (Answer, error), used *usage) func(*Input) (Answer, error) {
 	if schedule == nil {
 		return nil
 	}
 	return func(in *Input) (Answer, error) {
 		var before, after runtime.MemStats
-		runtime.GC() // so that the call does not pay for earlier garbage
 		runtime.ReadMemStats(&before)
 		start := time.Now()
 		answer, err := schedule(in)
 		elapsed := time.Since(start)
 		runtime.ReadMemStats(&after)
-		*last = usage{elapsed, after.TotalAlloc - before.TotalAlloc}
+		used.time += elapsed
+		used.bytes += after.TotalAlloc - before.TotalAlloc
 		return answer, err
 	}
 }

@@ -102,9 +102,9 @@ func TestBadSchedulersFail(t *testing.T) {
 }
 
 func TestMeterCountsTheCallsAllocations(t *testing.T) {
-	var last usage
-	allocate := meter(func(n *int) ([]byte, error) { return make([]byte, *n), nil }, &last)
+	var used usage
+	allocate := meter(func(n *int) ([]byte, error) { return make([]byte, *n), nil }, &used)
 	_, err := allocate(new(1 << 22))
 	assert.NoError(t, err)
-	assert.InEpsilon(t, 1<<22, last.bytes, 0.05)
+	assert.InEpsilon(t, 1<<22, used.bytes, 0.05)
 }

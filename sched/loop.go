@@ -27,6 +27,7 @@ func loop(in *FuncInput) ([]cfg.Trace, error) {
 	}
 	arcs := s.table.sorted(nil)
 	s.entries = indexEntries(len(w.Blocks), arcs)
+	s.units = make([]unit, 0, nest.mostMembers()+1)
 	tails := make([]int, len(w.Blocks)) // by header: the last block of its finished loop
 	for l, loop := range nest.Loops {
 		s.units = s.units[:0]

@@ -179,3 +179,10 @@ func (*Return) isStm()       {}
 func (*Check) isStm()        {}
 func (*Trap) isStm()         {}
 func (*Comment) isStm()      {}
+
+// IsBoolean reports whether s gives 1 if its relation holds, and else 0.
+func (s *Select) IsBoolean() bool {
+	yes, yesKnown := s.True.(*Const)
+	no, noKnown := s.False.(*Const)
+	return yesKnown && noKnown && yes.Value == 1 && no.Value == 0
+}

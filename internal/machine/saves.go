@@ -1,0 +1,105 @@
+package machine
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/graph/topo"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/ir/frame"
+)
+
+// Windows is how many activations' registers the machine holds under [frame.Windows].
+const Windows = 8
+
+// WindowWords returns the words that one overflow stores and one underflow
+// loads: the registers, the return address and the frame pointer.
+func WindowWords(o frame.Options) int { return o.Regs + 2 }
+
+// preserved returns how many registers survive a call under [frame.CalleeSaves].
+func preserved(o frame.Options) int { return o.Regs / 2 }
+
+func (p *Program) planSaves() {
+	if p.Options.Saves == frame.Interproc {
+		p.planInterproc()
+		return
+	}
+	for _, proc := range p.Procs {
+		switch p.Options.Saves {
+		case frame.CallerSaves:
+			for i := range proc.calls {
+				proc.calls[i].saves = proc.calls[i].live
+			}
+		case frame.CalleeSaves:
+			scratch := p.Options.Regs - preserved(p.Options)
+			proc.calleeSaves = max(0, proc.peak-scratch)
+			for _, call := range proc.calls {
+				proc.calleeSaves = max(proc.calleeSaves, call.live)
+			}
+		}
+	}
+}
+
+// planInterproc goes up the call graph. A procedure and its callees overwrite
+// the lowest registers, and a caller keeps what it needs above them.
+func (p *Program) planInterproc() {
+	regs := p.Options.Regs
+	touches := slices.Repeat([]int{regs}, len(p.Procs)) // stays so while a cycle is being planned
+	for _, cycle := range topo.TarjanSCC(p.callGraph().Directed()) {
+		most := 0
+		for _, node := range cycle {
+			proc := p.Procs[node.ID()]
+			most = max(most, proc.peak)
+			for i := range proc.calls {
+				call, overwritten := &proc.calls[i], 0
+				if call.callee == Indirect {
+					overwritten = regs
+				} else if call.callee != Builtin {
+					overwritten = touches[call.callee]
+				}
+				call.saves = max(0, call.live+overwritten-regs)
+				most = max(most, call.live+overwritten)
+			}
+		}
+		for _, node := range cycle {
+			touches[node.ID()] = min(most, regs)
+		}
+	}
+}
+
+// callGraph has a block for each procedure and an edge for each direct call.
+func (p *Program) callGraph() *cfg.Graph {
+	var edges []cfg.Edge
+	lastCaller := slices.Repeat([]int{cfg.None}, len(p.Procs))
+	for caller, proc := range p.Procs {
+		for _, call := range proc.calls {
+			if call.callee >= 0 && lastCaller[call.callee] != caller {
+				lastCaller[call.callee] = caller
+				edges = append(edges, cfg.Edge{From: caller, To: call.callee})
+			}
+		}
+	}
+	g, err := cfg.NewGraph("calls", make([]cfg.Block, len(p.Procs)), edges)
+	if err != nil {
+		return &cfg.Graph{} // there are no procedures
+	}
+	return g
+}
+
+func (p *Proc) planRecord() {
+	r := frame.Record{Locals: p.Proc.Frame, Saves: p.calleeSaves}
+	for _, t := range p.Temps {
+		if t.Spilled {
+			r.Spills++
+		}
+	}
+	for _, call := range p.calls {
+		r.Saves = max(r.Saves, call.saves)
+		r.Outgoing = max(r.Outgoing, 1+max(0, call.args-p.options.ArgRegs))
+		if p.options.Saves == frame.Windows {
+			r.Saves = p.options.Regs // where an overflow puts this activation's window
+		}
+	}
+	r.None = r == frame.Record{} && !p.UsesFP && !p.options.LeafFrames
+	p.Record = r
+}

@@ -1,0 +1,89 @@
+package interp
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tracesched/tracesched/ir"
+)
+
+// Limits on a run.
+const (
+	DefaultMaxSteps  = 4_000_000_000
+	DefaultMaxMemory = 4 << 30
+	MaxCallDepth     = 500_000
+	MaxStackBytes    = 1 << 30
+)
+
+// Config is the surroundings of one run. The zero Config reads nothing and
+// discards what is written.
+type Config struct {
+	Stdin  io.Reader
+	Stdout io.Writer
+
+	MaxSteps  int64 // 0 is DefaultMaxSteps
+	MaxMemory int64 // bytes of data, heap, stack and memories; 0 is DefaultMaxMemory
+
+	// OnSteps receives the steps of a [Program.Run] in order, in chunks, as
+	// indexes into [Program.Steps]. A chunk is valid only during the call.
+	OnSteps func(steps []uint32)
+	// SkipCounts makes Run a little faster, and leaves all but its exit code empty.
+	SkipCounts bool
+}
+
+// A Trap is a fault of the running program, or a limit that it reached.
+type Trap struct {
+	File  string
+	Cause string
+	Calls []Activation // the innermost few, innermost first
+	Depth int          // of the whole stack
+}
+
+// An Activation is a running procedure and the place where it stands.
+type Activation struct {
+	Proc string
+	Pos  ir.Pos
+}
+
+const maxTrapCalls = 8
+
+// Error gives the place and the cause on one line, and then a line for each activation.
+func (t *Trap) Error() string {
+	if len(t.Calls) == 0 {
+		return t.File + ": " + t.Cause
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s", t.Calls[0].Pos.In(t.File), t.Cause)
+	for _, call := range t.Calls {
+		fmt.Fprintf(&text, "\n  in %s at %s", ir.Quote(call.Proc), call.Pos.In(t.File))
+	}
+	if more := t.Depth - len(t.Calls); more > 0 {
+		fmt.Fprintf(&text, "\n  and %d more frames", more)
+	}
+	return text.String()
+}
+
+// A fault is the cause of a trap, before the interpreter adds the place.
+type fault string
+
+func (f fault) Error() string { return string(f) }
+
+const (
+	errDivision      fault = "division by zero"
+	errStackOverflow fault = "stack overflow: is there an endless recursion?"
+	errJumpTarget    fault = "computed jump to an address that is none of its labels"
+)
+
+func stepLimitFault(limit int64) fault {
+	return fault(fmt.Sprintf("step limit of %d reached: is there an endless loop? (-max-steps raises it)", limit))
+}
+
+func arityFault(callee string, formals, args int) fault {
+	return fault(fmt.Sprintf("wrong number of arguments: %s takes %d, but is given %d", ir.Quote(callee), formals, args))
+}
+
+// An exit ends the run with a code.
+type exit int64
+
+func (e exit) Error() string { return fmt.Sprintf("exit(%d)", int64(e)) }

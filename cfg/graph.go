@@ -120,6 +120,14 @@ type Program struct {
 	JumpSize int
 }
 
+// Blocks returns the number of blocks in all functions.
+func (p *Program) Blocks() (n int) {
+	for _, g := range p.Funcs {
+		n += len(g.Blocks)
+	}
+	return n
+}
+
 // Index maps each function's name to its number.
 func (p *Program) Index() map[string]int {
 	index := make(map[string]int, len(p.Funcs))

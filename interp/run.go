@@ -10,7 +10,8 @@ import (
 )
 
 // Run executes the program. A fault of the program, or a limit that it
-// reaches, is a [*Trap]. Memory does not grow with the length of the run.
+// reaches, is a [*Trap]; if the run had started, the result then holds the counts
+// so far. Memory does not grow with the length of the run.
 func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 	w, err := newWorld(p, config)
 	if err != nil {
@@ -24,15 +25,12 @@ func (p *Program) Run(ctx context.Context, config Config) (*Result, error) {
 		m.counter = newCounter(p.machine)
 	}
 	exitCode, err := w.finish(m.run(ctx), m.locate)
-	if err != nil {
-		return nil, err
-	}
 	if m.counter == nil {
-		return &Result{ExitCode: exitCode}, nil
+		return &Result{ExitCode: exitCode}, err
 	}
 	result := m.counter.result(m.stackAccesses)
 	result.ExitCode, result.MaxStackBytes = exitCode, initialSP-m.lowestSP
-	return result, nil
+	return result, err
 }
 
 const (

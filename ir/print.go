@@ -31,9 +31,19 @@ func Print(w io.Writer, p *Program) error {
 }
 
 // Format returns the text form of one statement or expression.
-func Format(n Node) string {
+func Format(n Node) string { return format(n, false) }
+
+// Describe returns the text form of one node, with a dot in place of each child.
+func Describe(n Node) string {
+	if _, isSeq := n.(*Seq); isSeq {
+		return "SEQ"
+	}
+	return format(n, true)
+}
+
+func format(n Node, shallow bool) string {
 	var text strings.Builder
-	out := &printer{Writer: bufio.NewWriterSize(&text, 128)}
+	out := &printer{Writer: bufio.NewWriterSize(&text, 128), shallow: shallow}
 	out.node(n)
 	out.Flush()
 	return text.String()
@@ -57,7 +67,8 @@ func quoteTemp(name string) string {
 // A bufio.Writer keeps its first error, so the printer checks only the flush.
 type printer struct {
 	*bufio.Writer
-	depth int
+	depth   int
+	shallow bool
 }
 
 // Deeper lines are not indented further, so that the text stays linear in size.
@@ -136,8 +147,11 @@ func (p *printer) form(head string, n Node, last ...string) {
 		separator = ", "
 	}
 	Children(n, func(child Node) {
-		p.write(separator)
-		p.node(child)
+		if p.write(separator); p.shallow {
+			p.write("·")
+		} else {
+			p.node(child)
+		}
 		separator = ", "
 	})
 	for _, operand := range last {

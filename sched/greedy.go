@@ -19,7 +19,7 @@ func greedy(in *FuncInput) ([]cfg.Trace, error) {
 		}
 		return cfg.None
 	}
-	var traces []cfg.Trace
+	traces := make([]cfg.Trace, 0, len(g.Blocks))
 	order := make([]int, 0, len(g.Blocks))
 	for seed := range g.Blocks {
 		if marked[seed] {

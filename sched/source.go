@@ -20,7 +20,7 @@ func Source() Scheduler {
 // Traces cuts an order of g's blocks wherever one does not fall through to the
 // next. It serves schedulers that think in orders. The traces share order's memory.
 func Traces(g *cfg.Graph, order []int) []cfg.Trace {
-	var traces []cfg.Trace
+	traces := make([]cfg.Trace, 0, len(g.Blocks))
 	start := 0
 	for i, b := range order {
 		if i+1 == len(order) || g.Ending(b, order[i+1], nil).Fall == cfg.None {

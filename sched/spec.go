@@ -101,11 +101,6 @@ func (s Spec) String() string { return s.text }
 // Scheduler returns the scheduler that s was made from.
 func (s Spec) Scheduler() Scheduler { return s.scheduler }
 
-// Equal reports whether both are the same scheduler with the same values.
-func (s Spec) Equal(other Spec) bool {
-	return s.scheduler.Name == other.scheduler.Name && maps.Equal(s.params, other.params)
-}
-
 // Traces runs a per-function scheduler on one function, and checks its answer.
 // A panic comes back as an error. The scheduler works on a copy of the input,
 // so a faulty one cannot change another's numbers.
@@ -133,7 +128,7 @@ func (s Spec) Traces(in FuncInput) ([]cfg.Trace, error) {
 // Layout runs a scheduler of either kind on a program, with the same care as [Spec.Traces].
 func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
 	p := in.Program
-	var layout cfg.Layout
+	layout := make(cfg.Layout, 0, p.Blocks())
 	if s.scheduler.Func != nil {
 		for f, g := range p.Funcs {
 			traces, err := s.Traces(FuncInput{Graph: g, Counts: in.Profile.Of(f), Seed: in.Seed})

@@ -1,5 +1,3 @@
-//go:build ignore
-
 // Example is the experiment command with one more scheduler:
 //
 //	go run ./sched/example -sched=hottest,hot -suite

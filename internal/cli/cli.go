@@ -1,0 +1,131 @@
+// Package cli is the experiment command.
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/sched"
+)
+
+// Exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// An App is the command with its schedulers and its streams.
+type App struct {
+	Schedulers     []sched.Scheduler
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// A usageError is a fault of the command line.
+type usageError struct{ error }
+
+func usage(text string) error { return usageError{errors.New(text)} }
+
+// An exitStatus ends the command with nothing more to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// A form is one of the command's forms.
+type form struct {
+	name, synopsis, about string
+	// define adds the form's flags, and returns what runs once they are parsed.
+	define func(app *App, flags *flag.FlagSet) action
+}
+
+type action func(ctx context.Context, files []string) error
+
+func forms() []form {
+	return []form{
+		{"", "[flags] FILE...", "compare schedulers on programs and profiles", defineCompare},
+		{"run", "run [flags] FILE", "run one program on standard input", defineRun},
+		{"dump", "dump [flags] FILE", "print a stage of one program", defineDump},
+		{"profile", "profile [flags] FILE", "print one program's weighted graphs as .jsonl", defineProfile},
+	}
+}
+
+// Run runs the command on its arguments, and returns the exit status.
+func (app *App) Run(ctx context.Context, args []string) int {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:len(args):len(args)], "-help")
+	}
+	chosen := forms()[0]
+	for _, f := range forms()[1:] {
+		if len(args) > 0 && args[0] == f.name {
+			chosen, args = f, args[1:]
+			break
+		}
+	}
+	err := app.runForm(ctx, chosen, args)
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	if ctx.Err() != nil {
+		app.warn("interrupted")
+		return exitInterrupted
+	}
+	app.warn(err.Error())
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(app.Stderr, "See: experiment help %s\n", chosen.name)
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (app *App) runForm(ctx context.Context, f form, args []string) error {
+	if err := checkSchedulers(app.Schedulers); err != nil {
+		return err
+	}
+	flags := flag.NewFlagSet(f.name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	run := f.define(app, flags)
+	files, err := parseAnywhere(flags, args)
+	if errors.Is(err, flag.ErrHelp) {
+		return app.help(f, flags)
+	} else if err != nil {
+		return usageError{err}
+	}
+	// Neither a scheduler nor a read of the terminal can be cancelled. After an
+	// interrupt the rest gets a moment to finish what it is writing.
+	done := make(chan error, 1)
+	go func() { done <- run(ctx, files) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(500 * time.Millisecond):
+		return ctx.Err()
+	}
+}
+
+func (app *App) warn(message string) { fmt.Fprintln(app.Stderr, "experiment:", message) }
+
+// output writes to standard output, or makes a file whole or not at all.
+func (app *App) output(ctx context.Context, path string, write func(io.Writer) error) error {
+	var all bytes.Buffer
+	if err := cmp.Or(write(&all), ctx.Err()); err != nil {
+		return err
+	}
+	if path == "" || path == "-" {
+		_, err := all.WriteTo(app.Stdout)
+		return err
+	}
+	return atomicfile.Write(path, all.Bytes())
+}

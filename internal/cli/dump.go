@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"io"
+
+	"github.com/tracesched/tracesched/canon"
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/dump"
+	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/study"
+	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/sched"
+)
+
+func defineDump(app *App, flags *flag.FlagSet) action {
+	common := defineSingle(flags)
+	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces}, stageLinear)
+	format := choiceFlag(flags, "format", []string{"ir", "dot"}, "text that runs again, or a drawing for Graphviz (default ir)")
+	path := flags.String("o", "", "write to `FILE`")
+	return func(ctx context.Context, names []string) error {
+		stage, spec, err := stages.resolve(app, stageLinear)
+		if err != nil {
+			return err
+		}
+		s, err := common.resolve(app, names, *path)
+		if err != nil {
+			return err
+		}
+		d := dumper{s, stage, spec, *format == "dot"}
+		return app.output(ctx, *path, func(w io.Writer) error {
+			if s.file.IsGraph() && d.asDOT {
+				return d.graphs(ctx, w)
+			}
+			return d.program(ctx, w)
+		})
+	}
+}
+
+type dumper struct {
+	*single
+	stage string
+	spec  sched.Spec
+	asDOT bool
+}
+
+func (d dumper) graphs(ctx context.Context, w io.Writer) error {
+	subject, err := study.Load(d.file, d.build, d.inputs)
+	if err != nil {
+		return err
+	}
+	drawing := dump.Graphs{Program: subject.Graphs}
+	if drawing.Counts, err = subject.Train(ctx); err == nil && d.stage == stageTraces {
+		drawing.Layout, err = d.layOut(d.spec, subject.Graphs, drawing.Counts)
+	}
+	if err != nil {
+		return err
+	}
+	return drawing.WriteDOT(w)
+}
+
+func (d dumper) program(ctx context.Context, w io.Writer) error {
+	trees, err := d.file.Trees(d.build)
+	if err != nil {
+		return err
+	}
+	if err := ir.VerifyFragment(trees); err != nil {
+		return err
+	}
+	switch {
+	case d.stage == stageTree && d.asDOT:
+		return dump.WriteTreesDOT(w, trees)
+	case d.stage == stageTree:
+		return ir.Print(w, trees)
+	}
+	program := machine.Build(canon.Linearize(trees, d.build.Commute), d.build.Frame)
+	drawing := dump.Graphs{Program: program.CFG, Code: func(f, b int) []ir.Stm {
+		block := program.Procs[f].Blocks[b]
+		return append(block.Body[:len(block.Body):len(block.Body)], block.End)
+	}}
+	if d.stage == stageTraces {
+		if drawing.Counts, err = d.counts(ctx, trees, program.CFG); err != nil {
+			return err
+		}
+		if drawing.Layout, err = d.layOut(d.spec, program.CFG, drawing.Counts); err != nil {
+			return err
+		}
+	}
+	switch {
+	case d.asDOT:
+		return drawing.WriteDOT(w)
+	case d.stage == stageBlocks:
+		return ir.Print(w, program.Blocks())
+	case d.stage == stageTraces:
+		return ir.Print(w, program.Traces(drawing.Layout, d.spec.Training(drawing.Counts)))
+	}
+	return ir.Print(w, program.Linear)
+}
+
+// counts returns what the scheduler trains on, or nil if it has no use for that.
+func (d dumper) counts(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (cfg.Profile, error) {
+	switch {
+	case !needsTraining(d.spec):
+		return nil, nil
+	case d.inputs.Profile != nil:
+		return d.inputs.Profile.Fit(d.file, graphs)
+	}
+	if err := ir.Verify(trees); err != nil {
+		d.app.warn("the program cannot run, so all counts are 0: " + firstLine(err))
+		return cfg.NewProfile(graphs), nil
+	}
+	subject, err := study.Compile(d.file, trees, d.build, d.inputs)
+	if err != nil {
+		return nil, err
+	}
+	return d.train(ctx, subject)
+}

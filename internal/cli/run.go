@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"flag"
+	"io"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/study"
+	"github.com/tracesched/tracesched/interp"
+	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/sched"
+)
+
+// The stages of a program.
+const (
+	stageTree   = "tree"
+	stageLinear = "linear"
+	stageBlocks = "blocks"
+	stageTraces = "traces"
+)
+
+// stageFlags choose a stage, and the scheduler for the traces.
+type stageFlags struct{ stage, sched *string }
+
+func defineStage(flags *flag.FlagSet, stages []string, byDefault string) stageFlags {
+	return stageFlags{
+		choiceFlag(flags, "stage", stages, "the stage (default "+byDefault+", or traces with -sched)"),
+		flags.String("sched", "", "the `SCHEDULER` that makes the traces (default greedy)"),
+	}
+}
+
+func (f stageFlags) resolve(app *App, byDefault string) (stage string, spec sched.Spec, err error) {
+	if *f.sched != "" {
+		byDefault = stageTraces
+	}
+	spec, err = app.parseSpec("sched", cmp.Or(*f.sched, "greedy"))
+	return cmp.Or(*f.stage, byDefault), spec, err
+}
+
+func defineRun(app *App, flags *flag.FlagSet) action {
+	common := defineSingle(flags)
+	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces}, stageBlocks)
+	return func(ctx context.Context, names []string) error {
+		stage, spec, err := stages.resolve(app, stageBlocks)
+		if err != nil {
+			return err
+		}
+		s, err := common.resolve(app, names, "")
+		if err != nil {
+			return err
+		}
+		code, err := s.run(ctx, stage, spec)
+		if err != nil {
+			return err
+		}
+		if status := uint8(code); status != 0 || code == 0 {
+			return exitStatus(status)
+		}
+		return exitStatus(exitFailed) // a code of 256 must not pass for success
+	}
+}
+
+func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCode int64, err error) {
+	trees, err := s.file.Trees(s.build)
+	if err != nil {
+		return 0, err
+	}
+	config := interp.Config{
+		Stdin: s.app.Stdin, Stdout: s.app.Stdout, SkipCounts: true,
+		MaxSteps: s.inputs.Limits.MaxSteps, MaxMemory: s.inputs.Limits.MaxMemory,
+	}
+	if s.inputs.Ref != nil {
+		config.Stdin = bytes.NewReader(s.inputs.Ref.Stdin)
+	}
+	training := stage == stageTraces && needsTraining(spec)
+	if training && !s.inputs.HasTraining(s.file) {
+		// Standard input serves for both runs. It is read only as far as the program asks.
+		var seen bytes.Buffer
+		s.inputs.Train = &study.Input{Name: study.Stdin, Stream: io.TeeReader(config.Stdin, &seen)}
+		config.Stdin = io.MultiReader(&seen, config.Stdin)
+	}
+	subject, err := study.Compile(s.file, trees, s.build, s.inputs)
+	if err != nil {
+		return 0, err
+	}
+	program := subject.Program
+	switch stage {
+	case stageBlocks:
+		result, err := program.Run(ctx, config)
+		if err != nil {
+			return 0, err
+		}
+		return result.ExitCode, nil
+	case stageLinear:
+		trees = program.Linear()
+	case stageTraces:
+		if trees, err = s.traces(ctx, subject, spec); err != nil {
+			return 0, err
+		}
+	}
+	return program.Evaluate(ctx, trees, config)
+}
+
+func (s *single) traces(ctx context.Context, subject *study.Subject, spec sched.Spec) (_ *ir.Program, err error) {
+	var train cfg.Profile
+	if needsTraining(spec) {
+		if train, err = s.train(ctx, subject); err != nil {
+			return nil, err
+		}
+	}
+	layout, err := s.layOut(spec, subject.Graphs, train)
+	if err != nil {
+		return nil, err
+	}
+	return subject.Program.Traces(layout, spec.Training(train)), nil
+}

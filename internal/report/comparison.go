@@ -1,0 +1,101 @@
+package report
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Comparison is results arranged against a baseline scheduler.
+type Comparison struct {
+	Results
+	Baseline string
+	Metrics  []Column
+	Scheds   []string // the baseline first
+	Sections []Section
+	swept    []Column // the settings that take several values
+}
+
+// A Section holds the rows for one combination of the swept settings.
+type Section struct {
+	Title    string // empty if nothing is swept
+	Subjects []Subject
+	settings Row
+}
+
+// A Subject is one program, or one function, under each scheduler.
+type Subject struct {
+	Name string
+	Rows []*Row // as Comparison.Scheds; nil where there is none
+}
+
+// Compare arranges results. With no metrics, it picks the usual ones that some row has.
+func Compare(results Results, baseline string, metrics []Column) *Comparison {
+	c := &Comparison{Results: results, Baseline: baseline, Metrics: metrics, Scheds: []string{baseline}}
+	for _, sched := range c.values(Sched) {
+		if sched != baseline {
+			c.Scheds = append(c.Scheds, sched)
+		}
+	}
+	if metrics == nil {
+		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, ICacheMisses, Cycles}, func(metric Column) bool {
+			return metric > Jumps && len(c.values(metric)) == 0
+		})
+	}
+	c.swept = columnsWhere(func(column Column) bool { return column.isSetting() && len(c.values(column)) > 1 })
+	c.findSections()
+	for i := range c.Sections {
+		c.fill(&c.Sections[i])
+	}
+	return c
+}
+
+// values returns the distinct values in a column, in the order of the rows.
+func (r Results) values(c Column) (values []string) {
+	seen := map[string]bool{"": true}
+	for i := range r.Rows {
+		if value := r.Rows[i][c]; !seen[value] {
+			seen[value], values = true, append(values, value)
+		}
+	}
+	return values
+}
+
+// belongs reports whether row has the section's settings. A setting that does
+// not apply to the row, such as a cache to a graph, is no obstacle.
+func (c *Comparison) belongs(row, settings *Row) bool {
+	return !slices.ContainsFunc(c.swept, func(column Column) bool { return row[column] != "" && row[column] != settings[column] })
+}
+
+func (c *Comparison) findSections() {
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		if slices.ContainsFunc(c.Sections, func(s Section) bool { return c.belongs(row, &s.settings) }) {
+			continue
+		}
+		c.Sections = slices.DeleteFunc(c.Sections, func(s Section) bool { return c.belongs(&s.settings, row) })
+		var title []string
+		for _, column := range c.swept {
+			if row[column] != "" {
+				title = append(title, column.String()+"="+row[column])
+			}
+		}
+		c.Sections = append(c.Sections, Section{Title: strings.Join(title, ", "), settings: *row})
+	}
+}
+
+func (c *Comparison) fill(s *Section) {
+	index := map[[2]string]int{}
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		if !c.belongs(row, &s.settings) {
+			continue
+		}
+		key := [2]string{row[Program], row[Function]}
+		at, seen := index[key]
+		if !seen {
+			at, index[key] = len(s.Subjects), len(s.Subjects)
+			s.Subjects = append(s.Subjects, Subject{row.subject(), make([]*Row, len(c.Scheds))})
+		}
+		s.Subjects[at].Rows[slices.Index(c.Scheds, row[Sched])] = row
+	}
+}

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Notes returns the sentences that say how the numbers were made.
+func (c *Comparison) Notes() []string {
+	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.Baseline)}
+	if caches := c.values(ICache); len(caches) > 0 {
+		notes = append(notes, fmt.Sprintf("Cache: %s (size:ways:line), LRU.", strings.Join(caches, ", ")))
+	}
+	if slices.Contains(c.Metrics, Cycles) && len(c.values(Cycles)) > 0 {
+		costs := func(column Column) string { return strings.Join(c.values(column), " or ") }
+		notes = append(notes, fmt.Sprintf("Cycles: instructions, plus %s for a taken transfer, %s for a mispredict and %s for a miss.",
+			costs(TakenCost), costs(MispredictCost), costs(MissCost)))
+	}
+	return append(notes, c.inputNotes()...)
+}
+
+func (c *Comparison) inputNotes() []string {
+	var kinds []string
+	programs := map[string][]string{}
+	seen := map[[2]string]bool{}
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		kind := describeInputs(row)
+		if key := [2]string{kind, row[Program]}; row[Status] == OK && !seen[key] {
+			if seen[key] = true; programs[kind] == nil {
+				kinds = append(kinds, kind)
+			}
+			programs[kind] = append(programs[kind], row[Program])
+		}
+	}
+	notes := make([]string, len(kinds))
+	for i, kind := range kinds {
+		if notes[i] = "Inputs: " + kind + "."; len(kinds) > 1 {
+			notes[i] = fmt.Sprintf("Inputs of %s: %s.", someOf(programs[kind]), kind)
+		}
+	}
+	return notes
+}
+
+func describeInputs(row *Row) string {
+	stem := strings.TrimSuffix(path.Base(row[Program]), path.Ext(row[Program]))
+	general := func(input string) string { return strings.ReplaceAll(input, "inputs/"+stem+".", "inputs/NAME.") }
+	switch train, ref := general(row[Train]), general(row[Ref]); {
+	case train == ref && ref == row[Program]:
+		return "the same counts, the file's own, serve for both training and measuring"
+	case train == ref && ref == NoInput:
+		return "none, so the same run serves for both training and measuring"
+	case train == ref:
+		return "the same input, " + ref + ", serves for both training and measuring"
+	case ref == NoInput:
+		return "trained on " + train + ", measured with no input"
+	default:
+		return "trained on " + train + ", measured on " + ref
+	}
+}
+
+// someOf lists a few names, and counts the others.
+func someOf(names []string) string {
+	const most = 4
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Omissions returns the sentences that say what a section's means leave out.
+func (c *Comparison) Omissions(s *Section) (notes []string) {
+	for i, sched := range c.Scheds {
+		var failed, zeros []string
+		for _, subject := range s.Subjects {
+			if row := subject.Rows[i]; row == nil || row[Status] != OK {
+				failed = append(failed, subject.Name)
+			}
+		}
+		if len(failed) > 0 {
+			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", sched, someOf(failed)))
+		}
+		for _, metric := range c.Metrics {
+			if n := s.Summarize(i, metric).Zeros; n > 0 {
+				zeros = append(zeros, fmt.Sprintf("%d for %s", n, metric))
+			}
+		}
+		if len(zeros) > 0 {
+			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", sched, strings.Join(zeros, ", ")))
+		}
+	}
+	return notes
+}

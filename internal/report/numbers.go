@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// compact writes x in at most 6 characters.
+func compact(x float64) string {
+	if x < 999_999.5 {
+		if x == math.Trunc(x) || x >= 1000 {
+			return strconv.FormatFloat(x, 'f', 0, 64)
+		}
+		return strconv.FormatFloat(x, 'f', 1, 64)
+	}
+	x /= 1e6
+	units := "MGTPE"
+	for x >= 999.95 && len(units) > 1 {
+		x, units = x/1000, units[1:]
+	}
+	return fmt.Sprintf("%#.4g%c", x, units[0])
+}
+
+// change writes a ratio as a change, in at most 6 characters for all but absurd ones.
+func change(ratio float64) string {
+	switch percent := 100 * (ratio - 1); {
+	case ratio == 1:
+		return "0.0%"
+	case ratio == 0:
+		return "-100%"
+	case ratio >= 100:
+		return fmt.Sprintf("%.0fx", ratio)
+	case percent >= 99.95:
+		return fmt.Sprintf("%+.0f%%", percent)
+	default:
+		return fmt.Sprintf("%+.1f%%", max(percent, -99.9)) // only a true 0 is all gone
+	}
+}
+
+// against writes the change of a metric from base to row, if there is one.
+func against(row, base *Row, metric Column) string {
+	value, hasValue := row.Number(metric)
+	baseValue, hasBase := base.Number(metric)
+	switch {
+	case !hasValue || !hasBase || row == base:
+		return ""
+	case value == baseValue:
+		return change(1)
+	case baseValue == 0:
+		return "from 0"
+	}
+	return change(value / baseValue)
+}
+
+func (c Column) heading() string {
+	switch c {
+	case ICacheMisses:
+		return "misses"
+	case Fallthroughs:
+		return "fall-throughs"
+	}
+	return c.String()
+}
+
+// printable keeps a user's text on one line, and out of the terminal's control.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

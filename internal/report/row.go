@@ -1,0 +1,119 @@
+// Package report turns rows of results into files and tables.
+//
+// A [Row] holds text, exactly as the CSV does. Every report is made from rows
+// alone, so a saved CSV gives the same report as the run that wrote it.
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A Column is a column of the CSV.
+type Column int
+
+// The columns, in the order of the CSV.
+const (
+	Program Column = iota
+	Sched
+	ICache
+	Status
+	Function
+
+	Transfers
+	Fallthroughs
+	Taken
+	CondTaken
+	Jumps
+	Indirect
+	Traces
+	TraceExits
+	Mispredicts
+	Instructions
+	CodeBytes
+	ICacheAccesses
+	ICacheMisses
+	Cycles
+	ExtTSP
+	Calls
+	StackLoads
+	StackStores
+	MaxStackBytes
+
+	Commute
+	Nonlocal
+	ArgRegs
+	Regs
+	LeafFrames
+	Saves
+	TakenCost
+	MispredictCost
+	MissCost
+	Seed
+	Train
+	Ref
+
+	Order
+	columnCount
+)
+
+var columnNames = strings.Fields(`program sched icache status function
+	transfers fallthroughs taken cond_taken jumps indirect traces trace_exits mispredicts instructions code_bytes
+	icache_accesses icache_misses cycles exttsp calls stack_loads stack_stores max_stack_bytes
+	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed train ref
+	order`)
+
+func (c Column) String() string { return columnNames[c] }
+
+func (c Column) isMetric() bool { return Transfers <= c && c < Commute }
+
+// isSetting reports whether c is a choice that a study may vary over all its programs.
+func (c Column) isSetting() bool { return c == ICache || Commute <= c && c < Train }
+
+func columnsWhere(keep func(Column) bool) (columns []Column) {
+	for c := range columnCount {
+		if keep(c) {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// OK is the status of a row that has numbers.
+const OK = "ok"
+
+// NoInput stands in Train and Ref for an empty standard input.
+const NoInput = "none"
+
+// A Row is one line of results. A value that does not apply is empty.
+type Row [columnCount]string
+
+// SetInt sets a whole number.
+func (r *Row) SetInt(c Column, n int64) { r[c] = strconv.FormatInt(n, 10) }
+
+// SetFloat sets a number to 12 digits, which spreadsheets keep whole, with no exponent.
+func (r *Row) SetFloat(c Column, x float64) {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64)
+	r[c] = strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+// Fail gives the first line of err as the reason why the row has no numbers.
+func (r *Row) Fail(err error) { r[Status], _, _ = strings.Cut(err.Error(), "\n") }
+
+// Number returns a metric, if the row is there and has it.
+func (r *Row) Number(c Column) (x float64, ok bool) {
+	if r == nil || r[c] == "" {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(r[c], 64)
+	return x, err == nil
+}
+
+// subject names what the row measures.
+func (r *Row) subject() string {
+	if r[Function] == "" {
+		return r[Program]
+	}
+	return fmt.Sprintf("%s: %s", r[Program], r[Function])
+}

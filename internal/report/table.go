@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+const (
+	pageWidth = 100
+	// A longer name of a scheduler gets a line of its own.
+	schedWidth = 12
+)
+
+// WriteTable writes the comparison for a terminal.
+func WriteTable(w io.Writer, c *Comparison) error {
+	var t textTable
+	for _, note := range c.Notes() {
+		t.paragraph("", note)
+	}
+	for i := range c.Sections {
+		section := &c.Sections[i]
+		if t.paragraph("", ""); section.Title != "" {
+			t.paragraph("", "With "+section.Title+":")
+		}
+		header := []string{""}
+		for _, metric := range c.Metrics {
+			header = append(header, metric.heading())
+		}
+		t.row(header)
+		for _, subject := range section.Subjects {
+			t.subject(c, subject)
+		}
+		t.means(c, section)
+	}
+	return t.render(w)
+}
+
+// A textTable is rows in columns, with lines of full width between them.
+type textTable struct {
+	rows  [][]string
+	lines []string // each line of the page; rowMark stands for the next row
+}
+
+const rowMark = "\x00"
+
+func (t *textTable) row(cells []string) {
+	if len(cells[0]) > len("  ")+schedWidth {
+		t.paragraph("  ", strings.TrimSpace(cells[0]))
+		cells[0] = ""
+	}
+	t.rows, t.lines = append(t.rows, cells), append(t.lines, rowMark)
+}
+
+func (t *textTable) paragraph(indent, text string) {
+	rest := []rune(indent + printable(text))
+	for len(rest) > pageWidth {
+		cut := pageWidth
+		for i := pageWidth; i > pageWidth/2; i-- {
+			if rest[i] == ' ' {
+				cut = i
+				break
+			}
+		}
+		t.lines = append(t.lines, string(rest[:cut]))
+		rest = rest[cut:]
+		if len(rest) < 4*pageWidth { // indenting copies the rest
+			rest = []rune(indent + "  " + strings.TrimLeft(string(rest), " "))
+		}
+	}
+	t.lines = append(t.lines, string(rest))
+}
+
+func (t *textTable) subject(c *Comparison, s Subject) {
+	t.paragraph("", s.Name)
+	for _, row := range s.Rows {
+		if row == nil {
+			continue
+		}
+		if row[Status] != OK {
+			t.paragraph("  ", fmt.Sprintf("%s failed: %s", row[Sched], row[Status]))
+			continue
+		}
+		cells := []string{"  " + printable(row[Sched])}
+		for _, metric := range c.Metrics {
+			cell := ""
+			if value, ok := row.Number(metric); ok {
+				cell = fmt.Sprintf("%s %6s", compact(value), against(row, s.Rows[0], metric))
+			}
+			cells = append(cells, cell)
+		}
+		if t.row(cells); row[Order] != "" {
+			t.paragraph("    ", "order: "+row[Order])
+		}
+	}
+}
+
+func (t *textTable) means(c *Comparison, s *Section) {
+	t.paragraph("", "")
+	for _, note := range c.Omissions(s) {
+		t.paragraph("", note)
+	}
+	t.paragraph("", "geometric mean against "+c.Baseline)
+	for i, sched := range c.Scheds {
+		if i == 0 && len(c.Scheds) > 1 {
+			continue
+		}
+		cells := []string{"  " + printable(sched)}
+		for _, metric := range c.Metrics {
+			cell := ""
+			if mean, ok := s.Summarize(i, metric).Mean(); ok {
+				cell = change(mean)
+			}
+			cells = append(cells, cmp.Or(cell, "n/a"))
+		}
+		t.row(cells)
+	}
+}
+
+func (t *textTable) render(w io.Writer) error {
+	var grid strings.Builder
+	table := tablewriter.NewTable(&grid,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{Global: tw.AlignRight, PerColumn: []tw.Align{tw.AlignLeft}}),
+	)
+	if err := cmp.Or(table.Bulk(t.rows), table.Render()); err != nil {
+		return err
+	}
+	rows := strings.Split(grid.String(), "\n")
+	var page strings.Builder
+	for _, line := range t.lines {
+		if line == rowMark {
+			line, rows = rows[0], rows[1:]
+		}
+		page.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	_, err := io.WriteString(w, page.String())
+	return err
+}

@@ -1,0 +1,81 @@
+package study
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"syscall"
+
+	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/interp"
+)
+
+// An Input is what one run is given.
+type Input struct {
+	Name  string
+	Stdin []byte
+	// Stream, if set, takes the place of Stdin, for a single run.
+	Stream io.Reader
+}
+
+// ReadInput reads a file that is to be a run's standard input.
+func ReadInput(f File) (*Input, error) {
+	stdin, err := f.Bytes()
+	return &Input{Name: f.Name, Stdin: stdin}, err
+}
+
+// Limits bound a run; a zero is the interpreter's default.
+type Limits struct{ MaxSteps, MaxMemory int64 }
+
+// Config returns the surroundings of a run on this input.
+func (in *Input) Config(limits Limits) interp.Config {
+	return interp.Config{Stdin: cmp.Or[io.Reader](in.Stream, bytes.NewReader(in.Stdin)), MaxSteps: limits.MaxSteps, MaxMemory: limits.MaxMemory}
+}
+
+// Inputs say what to train and to measure on. Those left nil come from the
+// inputs folder beside each program.
+type Inputs struct {
+	Train, Ref *Input
+	Profile    *SavedProfile // if set, it takes the place of a training run
+	Limits     Limits
+}
+
+// optional reads a file, or returns nil if there is none.
+func optional(f File) (*Input, error) {
+	in, err := ReadInput(f)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	return in, err
+}
+
+// runs are the inputs of one program. With one input or none, it serves for both runs.
+type runs struct {
+	train, ref *Input
+	expected   *Input // the measured run's output, or nil
+}
+
+func (given Inputs) runsOf(f File) (r runs, err error) {
+	var trainErr, refErr, expectedErr error
+	if r.train = given.Train; r.train == nil {
+		r.train, trainErr = optional(f.companion("train.in"))
+	}
+	if r.ref = given.Ref; r.ref == nil {
+		r.ref, refErr = optional(f.companion("ref.in"))
+		// The expected output says nothing about an input that came by a flag.
+		if r.ref != nil || given.Train == nil {
+			r.expected, expectedErr = optional(f.companion("ref.out"))
+		}
+	}
+	r.train = cmp.Or(r.train, r.ref, &Input{Name: report.NoInput})
+	r.ref = cmp.Or(r.ref, r.train)
+	return r, cmp.Or(trainErr, refErr, expectedErr)
+}
+
+// HasTraining reports whether f has a profile or an input to train on.
+func (given Inputs) HasTraining(f File) bool {
+	r, err := given.runsOf(f)
+	return err != nil || given.Profile != nil || r.train.Name != report.NoInput
+}

@@ -1,0 +1,124 @@
+package study
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/interp"
+	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/profile"
+)
+
+// A SavedProfile is a profile from a file, before it is fitted to a program.
+type SavedProfile struct {
+	name   string
+	graphs *cfg.Program
+	counts cfg.Profile
+}
+
+// ReadProfile reads a saved profile.
+func ReadProfile(f File) (*SavedProfile, error) {
+	graphs, counts, err := f.Graphs()
+	return &SavedProfile{f.Name, graphs, counts}, err
+}
+
+// Fit returns the saved counts as they apply to the graphs of file f.
+func (s *SavedProfile) Fit(f File, graphs *cfg.Program) (cfg.Profile, error) {
+	counts, err := profile.Fit(graphs, s.graphs, s.counts)
+	if err != nil {
+		return nil, fmt.Errorf("%s does not fit %s: %w", s.name, f.Name, err)
+	}
+	return counts, nil
+}
+
+// A Subject is a file that is ready to be laid out.
+type Subject struct {
+	File   File
+	Graphs *cfg.Program
+	// Program is nil for graphs, which come with their counts instead.
+	Program *interp.Program
+	counts  cfg.Profile
+
+	inputs Inputs
+	runs   runs
+}
+
+// Load reads and compiles a file.
+func Load(f File, build Build, inputs Inputs) (*Subject, error) {
+	if f.IsGraph() {
+		graphs, counts, err := f.Graphs()
+		own := &Input{Name: f.Name}
+		return &Subject{File: f, Graphs: graphs, counts: counts, inputs: inputs, runs: runs{train: own, ref: own}}, err
+	}
+	trees, err := f.Trees(build)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(f, trees, build, inputs)
+}
+
+// Compile is [Load] for trees that have been read.
+func Compile(f File, trees *ir.Program, build Build, inputs Inputs) (*Subject, error) {
+	program, err := interp.Compile(trees, build.Commute, build.Frame)
+	if err != nil {
+		return nil, err
+	}
+	s := &Subject{File: f, Graphs: program.CFG(), Program: program, inputs: inputs}
+	s.runs, err = inputs.runsOf(f)
+	return s, err
+}
+
+// Train returns the counts that schedulers may see. If a training run fails,
+// it returns the error along with any counts up to there.
+func (s *Subject) Train(ctx context.Context) (cfg.Profile, error) {
+	switch {
+	case s.inputs.Profile != nil:
+		return s.inputs.Profile.Fit(s.File, s.Graphs)
+	case s.Program == nil:
+		return s.counts, nil
+	}
+	result, err := s.run(ctx, s.runs.train.Config(s.inputs.Limits))
+	if result == nil {
+		return nil, err
+	}
+	return result.Profile, err
+}
+
+func (s *Subject) trainName() string {
+	if s.inputs.Profile != nil {
+		return s.inputs.Profile.name
+	}
+	return s.runs.train.Name
+}
+
+// run is a run that must end with exit code 0.
+func (s *Subject) run(ctx context.Context, config interp.Config) (*interp.Result, error) {
+	result, err := s.Program.Run(ctx, config)
+	if err == nil && result.ExitCode != 0 {
+		err = fmt.Errorf("%s: the program exited with code %d", s.File.Name, result.ExitCode)
+	}
+	return result, err
+}
+
+// measure makes the measured run, and checks its output.
+func (s *Subject) measure(ctx context.Context, onSteps func([]uint32)) (*interp.Result, error) {
+	if s.Program == nil {
+		return &interp.Result{Profile: s.counts}, nil
+	}
+	config := s.runs.ref.Config(s.inputs.Limits)
+	config.OnSteps = onSteps
+	if s.runs.expected == nil {
+		return s.run(ctx, config)
+	}
+	check, err := newOutputCheck(s.runs.expected)
+	if err != nil {
+		return nil, err
+	}
+	config.Stdout = check
+	result, err := s.run(ctx, config)
+	if wrong := check.verdict(); err == nil && wrong != nil {
+		err = fmt.Errorf("%s: %w", s.File.Name, wrong)
+	}
+	return result, err
+}

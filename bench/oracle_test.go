@@ -64,7 +64,7 @@ func TestEachProgramHasOracleAndInputs(t *testing.T) {
 	assert.ElementsMatch(t, names, slices.Collect(maps.Keys(oracles)))
 }
 
-func inputFile(t *testing.T, name string) string {
+func inputFile(t testing.TB, name string) string {
 	t.Helper()
 	content, err := bench.Files.ReadFile("inputs/" + name)
 	require.NoError(t, err)

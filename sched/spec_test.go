@@ -166,7 +166,7 @@ func TestMisreadParametersFailTheCall(t *testing.T) {
 	assert.ErrorContains(t, err, "parameter mode")
 }
 
-func TestSpecsAreEqualByValueAndNamedAsGiven(t *testing.T) {
+func TestSpecsAreNamedAsGiven(t *testing.T) {
 	with := func(settings ...string) sched.Spec {
 		spec, err := tunable(nil).With(settings...)
 		require.NoError(t, err)

@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/tracesched/tracesched/internal/atomicfile"
@@ -79,7 +80,7 @@ func (app *App) Run(ctx context.Context, args []string) int {
 	}
 	app.warn(err.Error())
 	if _, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(app.Stderr, "See: experiment help %s\n", chosen.name)
+		fmt.Fprintln(app.Stderr, strings.TrimSpace("See: experiment help "+chosen.name))
 		return exitUsage
 	}
 	return exitFailed

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -50,7 +51,7 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		if plan.Files = distinct(plan.Files); len(plan.Files) == 0 {
 			return usage("name some files, or try -suite")
 		}
-		if err := checkOutput(*path, append(inputs.files(), names...)); err != nil {
+		if err := cmp.Or(inputs.check(plan.Files, len(plan.Builds)), checkOutput(*path, inputs.with(plan.Files))); err != nil {
 			return err
 		}
 		if plan.Inputs, err = inputs.read(); err != nil {

@@ -35,8 +35,12 @@ func parseAnywhere(flags *flag.FlagSet, args []string) (files []string, err erro
 func distinct(files []study.File) []study.File {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(files, func(f study.File) bool {
-		repeated := seen[filepath.Clean(f.Name)]
-		seen[filepath.Clean(f.Name)] = true
+		path, err := filepath.Abs(f.Name)
+		if err != nil {
+			path = f.Name
+		}
+		repeated := seen[path]
+		seen[path] = true
 		return repeated
 	})
 }

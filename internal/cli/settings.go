@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/tracesched/tracesched/canon"
@@ -77,12 +78,40 @@ func defineInputs(flags *flag.FlagSet) *inputFlags {
 	return f
 }
 
-func (f *inputFlags) files() []string { return []string{f.train, f.ref, f.profile} }
+// with returns the names of all that a command on these files may read.
+func (f *inputFlags) with(files []study.File) []string {
+	names := []string{f.train, f.ref, f.profile}
+	for _, file := range files {
+		names = append(names, file.Paths()...)
+	}
+	return names
+}
+
+// check refuses inputs that would be ignored, or found empty at a second reading.
+func (f *inputFlags) check(files []study.File, builds int) error {
+	if f.train != "" && f.profile != "" {
+		return usage("give -train or -profile, not both")
+	}
+	if f.train+f.ref != "" && !slices.ContainsFunc(files, func(file study.File) bool { return !file.IsGraph() }) {
+		return usage("-train and -ref are a program's standard input; to train a .jsonl on other counts, use -profile")
+	}
+	readings := 0
+	if slices.Contains(files, study.File{Name: study.Stdin}) {
+		readings = builds
+	}
+	if f.train == study.Stdin || f.ref == study.Stdin {
+		readings++
+	}
+	if f.profile == study.Stdin {
+		readings++
+	}
+	if readings > 1 {
+		return usage("standard input (-) can be read only once: name a file")
+	}
+	return nil
+}
 
 func (f *inputFlags) read() (in study.Inputs, err error) {
-	if f.train != "" && f.profile != "" {
-		return in, usage("give -train or -profile, not both")
-	}
 	in.Limits = f.limits
 	var trainErr, refErr, profileErr error
 	if f.train != "" {

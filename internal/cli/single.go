@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"strings"
@@ -39,7 +40,8 @@ func (f singleFlags) resolve(app *App, names []string, output string) (s *single
 	if s.build, err = f.build.one(); err != nil {
 		return nil, err
 	}
-	if err := checkOutput(output, append(f.inputs.files(), names...)); err != nil {
+	files := []study.File{s.file}
+	if err := cmp.Or(f.inputs.check(files, 1), checkOutput(output, f.inputs.with(files))); err != nil {
 		return nil, err
 	}
 	s.inputs, err = f.inputs.read()

@@ -20,12 +20,19 @@ type Section struct {
 	Title    string // empty if nothing is swept
 	Subjects []Subject
 	settings Row
+	idle     int // how many subjects are idle
 }
 
 // A Subject is one program, or one function, under each scheduler.
 type Subject struct {
 	Name string
 	Rows []*Row // as Comparison.Scheds; nil where there is none
+}
+
+// isIdle reports whether s is a function that crossed no edge. As ties, these
+// would pull a mean toward no change by the amount of unused code.
+func (s Subject) isIdle() bool {
+	return slices.ContainsFunc(s.Rows, func(row *Row) bool { return row != nil && row[Function] != "" && row[Transfers] == "0" })
 }
 
 // Compare arranges results. With no metrics, it picks the usual ones that some row has.
@@ -97,5 +104,10 @@ func (c *Comparison) fill(s *Section) {
 			s.Subjects = append(s.Subjects, Subject{row.subject(), make([]*Row, len(c.Scheds))})
 		}
 		s.Subjects[at].Rows[slices.Index(c.Scheds, row[Sched])] = row
+	}
+	for _, subject := range s.Subjects {
+		if subject.isIdle() {
+			s.idle++
+		}
 	}
 }

@@ -72,10 +72,14 @@ func someOf(names []string) string {
 
 // Omissions returns the sentences that say what a section's means leave out.
 func (c *Comparison) Omissions(s *Section) (notes []string) {
+	if s.idle > 0 {
+		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
+	}
 	for i, sched := range c.Scheds {
 		var failed, zeros []string
 		for _, subject := range s.Subjects {
-			if row := subject.Rows[i]; row == nil || row[Status] != OK {
+			// A failure has one row for the program, even among rows for functions.
+			if row := subject.Rows[i]; row != nil && row[Status] != OK {
 				failed = append(failed, subject.Name)
 			}
 		}

@@ -18,7 +18,7 @@ func (s *Section) Summarize(sched int, metric Column) (summary Summary) {
 		base, hasBase := subject.Rows[0].Number(metric)
 		value, hasValue := subject.Rows[sched].Number(metric)
 		switch {
-		case !hasBase || !hasValue:
+		case !hasBase || !hasValue || subject.isIdle():
 		case value == base:
 			summary.Ratios = append(summary.Ratios, 1)
 		case value == 0 || base == 0:

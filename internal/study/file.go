@@ -82,10 +82,25 @@ func (f File) Bytes() ([]byte, error) {
 	return all.Bytes(), nil
 }
 
+// The endings of the files in an inputs folder.
+const (
+	trainSuffix    = "train.in"
+	refSuffix      = "ref.in"
+	expectedSuffix = "ref.out"
+)
+
 // companion returns DIR/inputs/NAME.suffix for DIR/NAME.ext.
 func (f File) companion(suffix string) File {
 	stem := strings.TrimSuffix(filepath.Base(f.Name), filepath.Ext(f.Name))
 	return File{filepath.ToSlash(filepath.Join(filepath.Dir(f.Name), "inputs", stem+"."+suffix)), f.embedded}
+}
+
+// Paths returns the files on disk that a study of f may read.
+func (f File) Paths() []string {
+	if f.embedded {
+		return nil
+	}
+	return []string{f.Name, f.companion(trainSuffix).Name, f.companion(refSuffix).Name, f.companion(expectedSuffix).Name}
 }
 
 func (f File) extension() string { return strings.ToLower(filepath.Ext(f.Name)) }

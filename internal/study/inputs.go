@@ -60,13 +60,13 @@ type runs struct {
 func (given Inputs) runsOf(f File) (r runs, err error) {
 	var trainErr, refErr, expectedErr error
 	if r.train = given.Train; r.train == nil {
-		r.train, trainErr = optional(f.companion("train.in"))
+		r.train, trainErr = optional(f.companion(trainSuffix))
 	}
 	if r.ref = given.Ref; r.ref == nil {
-		r.ref, refErr = optional(f.companion("ref.in"))
+		r.ref, refErr = optional(f.companion(refSuffix))
 		// The expected output says nothing about an input that came by a flag.
 		if r.ref != nil || given.Train == nil {
-			r.expected, expectedErr = optional(f.companion("ref.out"))
+			r.expected, expectedErr = optional(f.companion(expectedSuffix))
 		}
 	}
 	r.train = cmp.Or(r.train, r.ref, &Input{Name: report.NoInput})

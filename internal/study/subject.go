@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/profile"
@@ -78,7 +79,7 @@ func (s *Subject) Train(ctx context.Context) (cfg.Profile, error) {
 	case s.Program == nil:
 		return s.counts, nil
 	}
-	result, err := s.run(ctx, s.runs.train.Config(s.inputs.Limits))
+	result, err := s.run(ctx, s.runs.train, s.runs.train.Config(s.inputs.Limits))
 	if result == nil {
 		return nil, err
 	}
@@ -92,11 +93,14 @@ func (s *Subject) trainName() string {
 	return s.runs.train.Name
 }
 
-// run is a run that must end with exit code 0.
-func (s *Subject) run(ctx context.Context, config interp.Config) (*interp.Result, error) {
+// run is a run that must end with exit code 0. A failure names the input.
+func (s *Subject) run(ctx context.Context, input *Input, config interp.Config) (*interp.Result, error) {
 	result, err := s.Program.Run(ctx, config)
 	if err == nil && result.ExitCode != 0 {
 		err = fmt.Errorf("%s: the program exited with code %d", s.File.Name, result.ExitCode)
+	}
+	if err != nil && input.Name != report.NoInput && input.Name != Stdin {
+		err = fmt.Errorf("%w\n  on the input %s", err, input.Name)
 	}
 	return result, err
 }
@@ -109,14 +113,14 @@ func (s *Subject) measure(ctx context.Context, onSteps func([]uint32)) (*interp.
 	config := s.runs.ref.Config(s.inputs.Limits)
 	config.OnSteps = onSteps
 	if s.runs.expected == nil {
-		return s.run(ctx, config)
+		return s.run(ctx, s.runs.ref, config)
 	}
 	check, err := newOutputCheck(s.runs.expected)
 	if err != nil {
 		return nil, err
 	}
 	config.Stdout = check
-	result, err := s.run(ctx, config)
+	result, err := s.run(ctx, s.runs.ref, config)
 	if wrong := check.verdict(); err == nil && wrong != nil {
 		err = fmt.Errorf("%s: %w", s.File.Name, wrong)
 	}

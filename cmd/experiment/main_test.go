@@ -1,0 +1,64 @@
+package main
+
+import (
+	_ "embed"
+	"encoding/csv"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"experiment": main}) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "row": row, "sample": sample},
+	})
+}
+
+// "status N ARGS..." runs experiment, and wants exit status N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got, err := 0, ts.Exec("experiment", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// "row FILE COLUMN=VALUE..." wants a row of the CSV with all those values.
+func row(ts *testscript.TestScript, negated bool, args []string) {
+	records, err := csv.NewReader(strings.NewReader(ts.ReadFile(args[0]))).ReadAll()
+	ts.Check(err)
+	rows := records[1:]
+	for _, condition := range args[1:] {
+		name, value, _ := strings.Cut(condition, "=")
+		column := slices.Index(records[0], name)
+		if column < 0 {
+			ts.Fatalf("there is no column %s", name)
+		}
+		rows = slices.DeleteFunc(rows, func(r []string) bool { return r[column] != value })
+	}
+	if (len(rows) > 0) == negated {
+		ts.Fatalf("%d rows match", len(rows))
+	}
+}
+
+// "sample FILE" writes a program that reads n and prints 1+...+n. Its blocks
+// are entry, test, body, done and exit, and it crosses 2n+3 edges.
+func sample(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(sumProgram), 0o666))
+}
+
+//go:embed testdata/sum.ir
+var sumProgram string

@@ -7,16 +7,24 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/ir"
 )
 
 // Graphviz reads backslash sequences and HTML entities even inside quotes.
-var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\l`, "\r", "", "\x00", "")
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\l`, "\r", "")
 
 func dotString(text string) string {
-	return `"` + dotEscaper.Replace(strings.ToValidUTF8(text, "?")) + `"`
+	// Graphviz copies control characters into SVG, where they are illegal.
+	visible := func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}
+	return `"` + strings.Map(visible, dotEscaper.Replace(text)) + `"`
 }
 
 // Graphs is a program's control-flow graphs, with whatever is known of them.

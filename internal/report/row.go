@@ -66,8 +66,6 @@ var columnNames = strings.Fields(`program sched icache status function
 
 func (c Column) String() string { return columnNames[c] }
 
-func (c Column) isMetric() bool { return Transfers <= c && c < Commute }
-
 // isSetting reports whether c is a choice that a study may vary over all its programs.
 func (c Column) isSetting() bool { return c == ICache || Commute <= c && c < Train }
 

@@ -26,6 +26,9 @@ type Program struct {
 	Procs    []*Proc
 	Data     []*Data
 	Memories []*Memory
+	// Display, if set, names the data that holds a frame pointer for each depth
+	// of nesting. Like a [Var], it is only for drawings.
+	Display string
 }
 
 // A Proc is a procedure.
@@ -37,6 +40,7 @@ type Proc struct {
 	Body    []Stm
 	// Fragment marks statements that stood outside any PROC.
 	Fragment bool
+	Vars     []Var
 }
 
 // Data is Size bytes of writable memory. They start as Bytes, then zeros.

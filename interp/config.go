@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -48,15 +49,24 @@ type Activation struct {
 
 const maxTrapCalls = 8
 
-// Error gives the place and the cause on one line, and then a line for each activation.
+// Error gives the place and the cause on one line, and then a line for each
+// activation. The place is the innermost known one: a front end's run-time
+// procedures have none.
 func (t *Trap) Error() string {
 	if len(t.Calls) == 0 {
 		return t.File + ": " + t.Cause
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s", t.Calls[0].Pos.In(t.File), t.Cause)
+	var place ir.Pos
 	for _, call := range t.Calls {
-		fmt.Fprintf(&text, "\n  in %s at %s", ir.Quote(call.Proc), call.Pos.In(t.File))
+		place = cmp.Or(place, call.Pos)
+	}
+	fmt.Fprintf(&text, "%s: %s", place.In(t.File), t.Cause)
+	for _, call := range t.Calls {
+		fmt.Fprintf(&text, "\n  in %s", ir.Quote(call.Proc))
+		if call.Pos != (ir.Pos{}) {
+			fmt.Fprintf(&text, " at %s", call.Pos.In(t.File))
+		}
 	}
 	if more := t.Depth - len(t.Calls); more > 0 {
 		fmt.Fprintf(&text, "\n  and %d more frames", more)

@@ -16,13 +16,16 @@ import (
 
 func defineDump(app *App, flags *flag.FlagSet) action {
 	common := defineSingle(flags)
-	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces}, stageLinear)
+	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces, stageFrames}, stageLinear)
 	format := choiceFlag(flags, "format", []string{"ir", "dot"}, "text that runs again, or a drawing for Graphviz (default ir)")
 	path := flags.String("o", "", "write to `FILE`")
 	return func(ctx context.Context, names []string) error {
 		stage, spec, err := stages.resolve(app, stageLinear)
 		if err != nil {
 			return err
+		}
+		if stage == stageFrames && *format != "" {
+			return usage("-stage=frames is drawn as plain text, and takes no -format")
 		}
 		s, err := common.resolve(app, names, *path)
 		if err != nil {
@@ -75,6 +78,9 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 		return ir.Print(w, trees)
 	}
 	program := machine.Build(canon.Linearize(trees, d.build.Commute), d.build.Frame)
+	if d.stage == stageFrames {
+		return dump.WriteFrames(w, program)
+	}
 	drawing := dump.Graphs{Program: program.CFG, Code: func(f, b int) []ir.Stm {
 		block := program.Procs[f].Blocks[b]
 		return append(block.Body[:len(block.Body):len(block.Body)], block.End)

@@ -20,6 +20,7 @@ const (
 	stageLinear = "linear"
 	stageBlocks = "blocks"
 	stageTraces = "traces"
+	stageFrames = "frames"
 )
 
 // stageFlags choose a stage, and the scheduler for the traces.
@@ -43,14 +44,21 @@ func (f stageFlags) resolve(app *App, byDefault string) (stage string, spec sche
 func defineRun(app *App, flags *flag.FlagSet) action {
 	common := defineSingle(flags)
 	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces}, stageBlocks)
+	stackAt := defineStackAt(flags)
 	return func(ctx context.Context, names []string) error {
 		stage, spec, err := stages.resolve(app, stageBlocks)
 		if err != nil {
 			return err
 		}
+		if stackAt.entry > 0 && stage != stageBlocks {
+			return usage("-stack-at runs the blocks, and takes no other -stage and no -sched")
+		}
 		s, err := common.resolve(app, names, "")
 		if err != nil {
 			return err
+		}
+		if stackAt.entry > 0 {
+			return s.drawStack(ctx, *stackAt)
 		}
 		code, err := s.run(ctx, stage, spec)
 		if err != nil {
@@ -63,11 +71,7 @@ func defineRun(app *App, flags *flag.FlagSet) action {
 	}
 }
 
-func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCode int64, err error) {
-	trees, err := s.file.Trees(s.build)
-	if err != nil {
-		return 0, err
-	}
+func (s *single) config() interp.Config {
 	config := interp.Config{
 		Stdin: s.app.Stdin, Stdout: s.app.Stdout, SkipCounts: true,
 		MaxSteps: s.inputs.Limits.MaxSteps, MaxMemory: s.inputs.Limits.MaxMemory,
@@ -75,6 +79,15 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 	if s.inputs.Ref != nil {
 		config.Stdin = bytes.NewReader(s.inputs.Ref.Stdin)
 	}
+	return config
+}
+
+func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCode int64, err error) {
+	trees, err := s.file.Trees(s.build)
+	if err != nil {
+		return 0, err
+	}
+	config := s.config()
 	training := stage == stageTraces && needsTraining(spec)
 	if training && !s.inputs.HasTraining(s.file) {
 		// Standard input serves for both runs. It is read only as far as the program asks.

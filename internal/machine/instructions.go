@@ -30,10 +30,11 @@ func (p *Proc) Prologue() (c Cost) {
 		c = plain(2).plus(stores(2 + p.calleeSaves)) // move both pointers; store the return address and the caller's fp
 	}
 	for i, formal := range p.Temps[:len(p.Proc.Formals)] {
-		if _, onStack := p.options.StackArg(i); onStack && formal.LiveAtEntry {
+		switch onStack := p.comesOnStack(i); {
+		case !formal.LiveAtEntry:
+		case onStack && !formal.Spilled:
 			c = c.plus(loads(1))
-		}
-		if formal.Spilled {
+		case !onStack && formal.Spilled:
 			c = c.plus(stores(1))
 		}
 	}

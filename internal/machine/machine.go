@@ -55,15 +55,17 @@ type Proc struct {
 
 // A Temp is a temp and the place where it is kept.
 type Temp struct {
-	Name        string
-	Spilled     bool
-	LiveAtEntry bool // it may be read before it is assigned
+	Name    string
+	Spilled bool
+	// LiveAtEntry says that it may be read before it is assigned. That is
+	// assumed of a spilled temp, unless it is a formal that comes in a register.
+	LiveAtEntry bool
 }
 
 type callSite struct {
 	callee, args int
-	live         int // registers whose values are needed after the call
-	saves        int // of those, how many the caller saves
+	held         []int32 // the temps in registers that are needed after the call, heaviest first
+	saves        int     // how many of those, from the end, the caller saves
 }
 
 // Build works out the costs of a linearized program.

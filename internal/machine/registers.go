@@ -25,7 +25,7 @@ type point struct {
 	assigns  int32 // the temp that the statement assigns, or cfg.None
 	call     int32 // the statement's number among the calls, or cfg.None
 	pressure int32 // registers in use here
-	visitor  int32 // the last temp found live here, plus 1
+	visitor  int32 // the last walk that came here
 }
 
 // An allocator finds each temp's live range by walking back from its uses.
@@ -39,6 +39,7 @@ type allocator struct {
 	weights []int64 // by temp
 
 	wasteLeft    int
+	walks        int32
 	live, across []int32 // the points and the calls in the range being followed
 }
 
@@ -58,9 +59,9 @@ func (p *Proc) allocate(callee func(*ir.Call) int) {
 	slices.SortFunc(order, func(x, y int32) int { return cmp.Or(cmp.Compare(a.weights[y], a.weights[x]), cmp.Compare(x, y)) })
 	a.wasteLeft = wastePerStatement * len(a.points)
 	for _, t := range order {
-		if !a.fits(t) {
+		if !a.follow(t, true) {
 			a.wasteLeft -= len(a.live)
-			p.Temps[t].Spilled, p.Temps[t].LiveAtEntry = true, true // the rest of its range is unknown
+			a.spill(t)
 			continue
 		}
 		for _, at := range a.live {
@@ -68,9 +69,22 @@ func (p *Proc) allocate(callee func(*ir.Call) int) {
 			p.peak = max(p.peak, int(a.points[at].pressure))
 		}
 		for _, call := range a.across {
-			p.calls[call].live++
+			p.calls[call].held = append(p.calls[call].held, t)
 		}
-		p.Temps[t].LiveAtEntry = a.points[0].visitor == t+1
+		p.Temps[t].LiveAtEntry = a.reachedEntry()
+	}
+}
+
+func (a *allocator) reachedEntry() bool { return a.points[0].visitor == a.walks }
+
+// spill follows the rest of a range only where a cost depends on it: the
+// prologue stores a formal that came in a register only if it is live.
+func (a *allocator) spill(t int32) {
+	temp := &a.Temps[t]
+	temp.Spilled, temp.LiveAtEntry = true, true
+	if int(t) < min(len(a.Func.Proc.Formals), a.options.ArgRegs) {
+		a.follow(t, false)
+		temp.LiveAtEntry = a.reachedEntry()
 	}
 }
 
@@ -135,13 +149,14 @@ func (a *allocator) scan(callee func(*ir.Call) int) {
 	a.first = append(a.first, int32(len(a.points)))
 }
 
-// fits follows the range of temp t into a.live and a.across, and gives up at
-// the first place that has no register left.
-func (a *allocator) fits(t int32) bool {
+// follow collects the range of temp t in a.live and a.across. If t must fit, it
+// gives up at the first place that has no register left.
+func (a *allocator) follow(t int32, mustFit bool) (whole bool) {
+	a.walks++
 	a.live, a.across = a.live[:0], a.across[:0]
 	reach := func(at int32) {
-		if a.points[at].visitor != t+1 {
-			a.points[at].visitor = t + 1
+		if a.points[at].visitor != a.walks {
+			a.points[at].visitor = a.walks
 			a.live = append(a.live, at)
 		}
 	}
@@ -151,7 +166,7 @@ func (a *allocator) fits(t int32) bool {
 	for i := 0; i < len(a.live); i++ {
 		at := a.live[i]
 		here := a.points[at]
-		if int(here.pressure) >= a.options.Regs || a.wasteLeft < 0 && len(a.live) > shortRange {
+		if mustFit && (int(here.pressure) >= a.options.Regs || a.wasteLeft < 0 && len(a.live) > shortRange) {
 			return false
 		}
 		if at == a.first[here.block] {
@@ -165,7 +180,7 @@ func (a *allocator) fits(t int32) bool {
 			continue
 		}
 		if before.call != cfg.None {
-			if a.options.Saves == frame.CalleeSaves && a.calls[before.call].live >= preserved(a.options) {
+			if mustFit && a.options.Saves == frame.CalleeSaves && len(a.calls[before.call].held) >= preserved(a.options) {
 				return false
 			}
 			a.across = append(a.across, before.call)

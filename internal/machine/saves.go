@@ -28,13 +28,13 @@ func (p *Program) planSaves() {
 		switch p.Options.Saves {
 		case frame.CallerSaves:
 			for i := range proc.calls {
-				proc.calls[i].saves = proc.calls[i].live
+				proc.calls[i].saves = len(proc.calls[i].held)
 			}
 		case frame.CalleeSaves:
 			scratch := p.Options.Regs - preserved(p.Options)
 			proc.calleeSaves = max(0, proc.peak-scratch)
 			for _, call := range proc.calls {
-				proc.calleeSaves = max(proc.calleeSaves, call.live)
+				proc.calleeSaves = max(proc.calleeSaves, len(call.held))
 			}
 		}
 	}
@@ -57,8 +57,8 @@ func (p *Program) planInterproc() {
 				} else if call.callee != Builtin {
 					overwritten = touches[call.callee]
 				}
-				call.saves = max(0, call.live+overwritten-regs)
-				most = max(most, call.live+overwritten)
+				call.saves = max(0, len(call.held)+overwritten-regs)
+				most = max(most, len(call.held)+overwritten)
 			}
 		}
 		for _, node := range cycle {
@@ -86,13 +86,30 @@ func (p *Program) callGraph() *cfg.Graph {
 	return g
 }
 
-func (p *Proc) planRecord() {
-	r := frame.Record{Locals: p.Proc.Frame, Saves: p.calleeSaves}
-	for _, t := range p.Temps {
-		if t.Spilled {
-			r.Spills++
+// Saved returns the temps that the procedure saves around its nth call.
+func (p *Proc) Saved(n int) (names []string) {
+	call := p.calls[n]
+	for _, t := range call.held[len(call.held)-call.saves:] {
+		names = append(names, p.Temps[t].Name)
+	}
+	return names
+}
+
+// Spills returns the temps in the record's spill words, in their order. A
+// spilled formal that came on the stack is not among them: it stays there.
+func (p *Proc) Spills() (names []string) {
+	for t, temp := range p.Temps {
+		if temp.Spilled && !p.comesOnStack(t) {
+			names = append(names, temp.Name)
 		}
 	}
+	return names
+}
+
+func (p *Proc) comesOnStack(t int) bool { return t >= p.options.ArgRegs && t < len(p.Proc.Formals) }
+
+func (p *Proc) planRecord() {
+	r := frame.Record{Locals: p.Proc.Frame, Spills: len(p.Spills()), Saves: p.calleeSaves}
 	for _, call := range p.calls {
 		r.Saves = max(r.Saves, call.saves)
 		r.Outgoing = max(r.Outgoing, 1+max(0, call.args-p.options.ArgRegs))

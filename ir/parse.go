@@ -80,9 +80,13 @@ func (p *parser) expect(symbol string) {
 func (p *parser) list(closing string, item func()) {
 	for !p.accept(closing) {
 		item()
-		if !p.tok.is(closing) && !p.accept(",") {
-			p.want(fmt.Sprintf(`"," or %q`, closing))
-		}
+		p.endItem(closing)
+	}
+}
+
+func (p *parser) endItem(closing string) {
+	if !p.tok.is(closing) && !p.accept(",") {
+		p.want(fmt.Sprintf(`"," or %q`, closing))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -109,7 +110,8 @@ func (p *printer) data(d *Data) {
 }
 
 func (p *printer) proc(proc *Proc) {
-	if proc.Fragment {
+	// A fragment with no statement would leave no trace of main.
+	if proc.Fragment && slices.ContainsFunc(proc.Body, func(s Stm) bool { _, isComment := s.(*Comment); return !isComment }) {
 		p.lines(proc.Body, "")
 		return
 	}
@@ -222,7 +224,7 @@ func (p *printer) node(n Node) {
 }
 
 func memAttributes(m *Mem) string {
-	if m.Size == WordSize && m.Memory == "" {
+	if m.Size == WordSize && m.Memory == "" && !m.Signed {
 		return ""
 	}
 	text := "[" + strconv.Itoa(m.Size)

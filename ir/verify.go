@@ -16,7 +16,10 @@ func Verify(p *Program) error { return verify(p, true) }
 // nothing defines.
 func VerifyFragment(p *Program) error { return verify(p, false) }
 
-const maxErrors = 10
+const (
+	maxErrors = 10
+	noTargets = "a computed JUMP must list the labels that it may go to"
+)
 
 type globalKind uint8
 
@@ -59,7 +62,11 @@ func verify(p *Program, toRun bool) error {
 		v.memory(m)
 	}
 	for _, proc := range p.Procs {
-		v.define(proc.Pos, proc.Name, procGlobal)
+		if proc.Fragment && slices.ContainsFunc(p.Procs, func(other *Proc) bool { return other.Name == Main && !other.Fragment }) {
+			v.fail(proc.Pos, "this stands outside any PROC, but there is a PROC main")
+		} else {
+			v.define(proc.Pos, proc.Name, procGlobal)
+		}
 	}
 	for _, d := range p.Data {
 		v.data(d)
@@ -69,6 +76,8 @@ func verify(p *Program, toRun bool) error {
 	}
 	if toRun && v.globals[Main] != procGlobal {
 		v.fail(Pos{}, "there is no procedure main")
+	} else if len(v.globals) == 0 {
+		v.fail(Pos{}, "the file holds no program")
 	}
 	slices.SortStableFunc(v.errs, func(a, b *Error) int {
 		return cmp.Or(cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Col, b.Pos.Col))
@@ -153,7 +162,11 @@ func (v *verifier) proc(p *Proc) {
 }
 
 func (v *verifier) targets(jump placedJump) {
-	for _, target := range Targets(jump.stm) {
+	targets := Targets(jump.stm)
+	if len(targets) == 0 {
+		v.fail(jump.stm.Position(), noTargets)
+	}
+	for _, target := range targets {
 		switch in := v.labels[target]; {
 		case in == nil && !v.open:
 			v.fail(jump.stm.Position(), "undefined label "+Quote(target))
@@ -175,6 +188,17 @@ func (v *verifier) node(n Node, in *scope) {
 			v.fail(n.Pos, "label "+Quote(n.Name)+" is defined twice")
 		}
 		v.labels[n.Name] = in
+	case *Seq:
+		n.Each(func(s Stm) { v.node(s, in) })
+		return
+	case *BinOp:
+		if n.Op.Unary() {
+			v.fail(n.Pos, "BINOP needs a binary operator")
+		}
+	case *UnOp:
+		if !n.Op.Unary() || n.Op >= opCount {
+			v.fail(n.Pos, "UNOP needs a unary operator")
+		}
 	case *Jump, *CJump, *ComputedJump, *Switch:
 		v.jumps = append(v.jumps, placedJump{n.(Stm), v.clock})
 	case *Move:

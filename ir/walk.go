@@ -48,7 +48,38 @@ func Children(n Node, visit func(Node)) {
 // Walk calls visit on n and on every node below it, parents first.
 func Walk(n Node, visit func(Node)) {
 	visit(n)
-	Children(n, func(child Node) { Walk(child, visit) })
+	seq, isSeq := n.(*Seq)
+	if !isSeq {
+		Children(n, func(child Node) { Walk(child, visit) })
+		return
+	}
+	seq.each(func(inner *Seq) { visit(inner) }, func(s Stm) { Walk(s, visit) })
+}
+
+// Each calls visit on the statements of seq in order, with inner SEQs flattened.
+// The book's SEQs nest as deep as a procedure is long, and the collector pays
+// dearly for so deep a Go stack, so Each keeps its own.
+func (seq *Seq) Each(visit func(Stm)) { seq.each(func(*Seq) {}, visit) }
+
+func (seq *Seq) each(enter func(*Seq), visit func(Stm)) {
+	for waiting := [][]Stm{seq.Stms}; len(waiting) > 0; {
+		stms := waiting[len(waiting)-1]
+		waiting = waiting[:len(waiting)-1]
+		for len(stms) > 0 {
+			s := stms[0]
+			stms = stms[1:]
+			inner, isSeq := s.(*Seq)
+			if !isSeq {
+				visit(s)
+				continue
+			}
+			if len(stms) > 0 {
+				waiting = append(waiting, stms)
+			}
+			enter(inner)
+			stms = inner.Stms
+		}
+	}
 }
 
 // Targets returns the labels that s itself may go to, with any repeats: the

@@ -146,9 +146,7 @@ func (l *linearizer) stm(s ir.Stm) {
 	switch s := s.(type) {
 	case *ir.Comment:
 	case *ir.Seq:
-		for _, inner := range s.Stms {
-			l.stm(inner)
-		}
+		s.Each(l.stm)
 	case *ir.Move:
 		l.move(s)
 	case *ir.Eval:

@@ -20,6 +20,7 @@ import (
 // buildFlags are the choices that turn a source file into blocks.
 type buildFlags struct {
 	commute       *list[canon.Commute]
+	nonlocal      *list[frame.Nonlocal]
 	argRegs, regs *list[int64]
 	leafFrames    *list[bool]
 	saves         *list[frame.Saves]
@@ -29,6 +30,7 @@ func defineBuild(flags *flag.FlagSet) buildFlags {
 	byDefault, registers := frame.Default(), between(0, frame.MaxRegs)
 	return buildFlags{
 		commute:    listFlag(flags, "commute", canon.Precise, canon.ParseCommute, "`precise|book|never`: when a statement may be lifted over an operand"),
+		nonlocal:   listFlag(flags, "nonlocal", byDefault.Nonlocal, frame.ParseNonlocal, "`static-link|display|lambda-lift`: how Tiger reaches outer variables"),
 		argRegs:    listFlag(flags, "arg-regs", int64(byDefault.ArgRegs), registers, "the first `K` arguments travel in registers"),
 		regs:       listFlag(flags, "regs", int64(byDefault.Regs), registers, "`N` registers can hold temps"),
 		leafFrames: listFlag(flags, "leaf-frames", false, strconv.ParseBool, "give a frame even to a leaf that needs none"),
@@ -38,6 +40,7 @@ func defineBuild(flags *flag.FlagSet) buildFlags {
 
 func (f buildFlags) all() []study.Build {
 	builds := vary([]study.Build{{}}, f.commute, func(b *study.Build, c canon.Commute) { b.Commute = c })
+	builds = vary(builds, f.nonlocal, func(b *study.Build, n frame.Nonlocal) { b.Frame.Nonlocal = n })
 	builds = vary(builds, f.argRegs, func(b *study.Build, n int64) { b.Frame.ArgRegs = int(n) })
 	builds = vary(builds, f.regs, func(b *study.Build, n int64) { b.Frame.Regs = int(n) })
 	builds = vary(builds, f.leafFrames, func(b *study.Build, on bool) { b.Frame.LeafFrames = on })

@@ -18,6 +18,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
+	"github.com/tracesched/tracesched/ir/tiger"
 	"github.com/tracesched/tracesched/profile"
 )
 
@@ -108,6 +109,8 @@ func (f File) extension() string { return strings.ToLower(filepath.Ext(f.Name)) 
 // IsGraph reports whether the file holds weighted graphs, and no program to run.
 func (f File) IsGraph() bool { return f.extension() == ".jsonl" }
 
+func (f File) hasNestedFunctions() bool { return f.extension() == ".tig" }
+
 // A Build is the choices that turn a source file into blocks.
 type Build struct {
 	Commute canon.Commute
@@ -124,10 +127,12 @@ func (f File) Trees(build Build) (*ir.Program, error) {
 	switch {
 	case f.extension() == ".ir" || f.Name == Stdin:
 		return ir.Parse(f.Name, r)
+	case f.hasNestedFunctions():
+		return tiger.Translate(f.Name, r, build.Frame)
 	case f.IsGraph():
 		return nil, fmt.Errorf("%s: this is a profile: it has graphs, but no program", f.Name)
 	}
-	return nil, fmt.Errorf("%s: unknown kind of file: want .ir or .jsonl", f.Name)
+	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig or .jsonl", f.Name)
 }
 
 // Graphs reads weighted graphs.

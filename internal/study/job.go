@@ -116,6 +116,9 @@ func (j *job) blankRow() (row report.Row) {
 	}
 	options := j.build.Frame
 	row[report.Commute], row[report.Saves] = j.build.Commute.String(), options.Saves.String()
+	if j.file.hasNestedFunctions() {
+		row[report.Nonlocal] = options.Nonlocal.String()
+	}
 	row[report.LeafFrames] = strconv.FormatBool(options.LeafFrames)
 	row.SetInt(report.ArgRegs, int64(options.ArgRegs))
 	row.SetInt(report.Regs, int64(options.Regs))

@@ -22,8 +22,12 @@ var update = flag.Bool("update", false, "rewrite inputs/*.ref.out from the oracl
 // oracles gives each program's output for an input, computed in Go and, where
 // there is a choice, by another algorithm than the program's.
 var oracles = map[string]func(input string) string{
+	"bignum":    bignumOracle,
+	"btree":     btreeOracle,
+	"compress":  compressOracle,
 	"dijkstra":  dijkstraOracle,
 	"factor":    factorOracle,
+	"game":      gameOracle,
 	"hashtable": hashtableOracle,
 	"json":      jsonOracle,
 	"lexer":     lexerOracle,
@@ -33,6 +37,7 @@ var oracles = map[string]func(input string) string{
 	"quicksort": quicksortOracle,
 	"sieve":     sieveOracle,
 	"stackvm":   stackvmOracle,
+	"sudoku":    sudokuOracle,
 }
 
 func TestExpectedOutputsMatchOracles(t *testing.T) {

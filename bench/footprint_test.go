@@ -1,0 +1,55 @@
+package bench_test
+
+import (
+	"bytes"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/study"
+	"github.com/tracesched/tracesched/interp"
+)
+
+func TestSuiteHasTwentyPrograms(t *testing.T) {
+	assert.GreaterOrEqual(t, len(study.Suite()), 20)
+}
+
+// Layout shows in the cache only if the code that runs does not fit there.
+func TestSixProgramsExecuteOver8KiB(t *testing.T) {
+	var large []string
+	for _, file := range study.Suite() {
+		name := strings.TrimSuffix(path.Base(file.Name), ".ir")
+		subject, err := study.Load(file, defaultBuild, study.Inputs{})
+		require.NoError(t, err)
+		input := bytes.NewBufferString(inputFile(t, name+".ref.in"))
+		result, err := subject.Program.Run(t.Context(), interp.Config{Stdin: input})
+		require.NoError(t, err)
+		distinct, total := executedBytes(subject.Program.Steps(), result.Steps)
+		t.Logf("%-10s %6d bytes of code ran, %9d bytes fetched", name, distinct, total)
+		if distinct > 8<<10 {
+			large = append(large, name)
+		}
+	}
+	assert.GreaterOrEqual(t, len(large), 6, "only %v", large)
+}
+
+// executedBytes gives the size of the code that ran, counted once and counted
+// each time. Steps that differ only in the edge they leave by are the same code.
+func executedBytes(steps []cfg.Step, counts []int64) (distinct int, total int64) {
+	type place struct{ function, block, offset int }
+	seen := map[place]bool{}
+	for i, step := range steps {
+		if counts[i] == 0 {
+			continue
+		}
+		total += counts[i] * int64(step.Size)
+		for offset := step.Offset; offset < step.Offset+step.Size; offset++ {
+			seen[place{step.Func, step.Block, offset}] = true
+		}
+	}
+	return len(seen), total
+}

@@ -25,7 +25,7 @@ func WriteFrames(w io.Writer, p *machine.Program) error {
 func (r record) write(w io.Writer) {
 	var formals, temps []string
 	for _, formal := range r.source().Formals {
-		formals = append(formals, r.tempLabel(formal))
+		formals = append(formals, r.tempName(formal))
 	}
 	fmt.Fprintf(w, "PROC %s(%s): %s\n", ir.Quote(r.source().Name), strings.Join(formals, ", "), r.size())
 	var rows []row
@@ -37,7 +37,7 @@ func (r record) write(w io.Writer) {
 		last.note = strings.TrimSpace("<- sp  " + last.note)
 	}
 	writeBox(w, rows)
-	for _, temp := range r.inRegisters() {
+	for _, temp := range r.inRegisters(false) {
 		temps = append(temps, r.tempLabel(temp))
 	}
 	writeList(w, "in registers", temps)

@@ -39,13 +39,24 @@ type record struct {
 	*machine.Proc
 	options frame.Options
 	byTemp  map[string]ir.Var
+	// copied marks the formals whose variables live in the frame: the temp has
+	// only the value that was passed.
+	copied map[string]bool
 }
 
 func newRecord(p *machine.Program, proc int) record {
-	r := record{p.Procs[proc], p.Options, map[string]ir.Var{}}
-	for _, v := range r.source().Vars {
+	r := record{p.Procs[proc], p.Options, map[string]ir.Var{}, map[string]bool{}}
+	roles := map[string]ir.Role{}
+	for _, v := range slices.Backward(r.source().Vars) {
 		if v.Temp != "" {
-			r.byTemp[v.Temp] = v
+			r.byTemp[v.Temp] = ir.Var{Name: v.Temp, Role: v.Role} // unlike a variable's, a temp's name is unique
+		} else {
+			roles[v.Name] = v.Role
+		}
+	}
+	for _, formal := range r.source().Formals {
+		if _, named := r.byTemp[formal]; !named && len(r.source().Vars) > 0 {
+			r.byTemp[formal], r.copied[formal] = ir.Var{Name: formal, Role: roles[formal]}, true
 		}
 	}
 	return r
@@ -60,8 +71,14 @@ func (r record) size() string {
 	return fmt.Sprintf("a frame of %d bytes", r.Record.Size())
 }
 
-// tempLabel names a temp as the source program does, if that knows it.
 func (r record) tempLabel(temp string) string {
+	if r.copied[temp] {
+		return r.tempName(temp) + " as passed"
+	}
+	return r.tempName(temp)
+}
+
+func (r record) tempName(temp string) string {
 	if v, known := r.byTemp[temp]; known {
 		return varLabel(v)
 	}
@@ -157,12 +174,12 @@ func (r record) mentionsLinkWord() (found bool) {
 	return found
 }
 
-// inRegisters returns the temps worth showing that are not spilled: the formals
-// and the source program's variables, or all of them if a front end named none.
-func (r record) inRegisters() (temps []string) {
-	for i, temp := range r.Temps {
+// inRegisters returns the temps worth showing that are not spilled: the
+// source program's variables, or all of them if a front end named none.
+func (r record) inRegisters(justEntered bool) (temps []string) {
+	for _, temp := range r.Temps {
 		_, named := r.byTemp[temp.Name]
-		if !temp.Spilled && (named || i < len(r.source().Formals) || len(r.source().Vars) == 0) {
+		if !temp.Spilled && (named || len(r.source().Vars) == 0) && (justEntered || !r.copied[temp.Name]) {
 			temps = append(temps, temp.Name)
 		}
 	}

@@ -67,7 +67,7 @@ func (s stack) writeFrame(w io.Writer, i int) {
 	}
 	writeBox(w, rows)
 	var temps []string
-	for _, temp := range r.inRegisters() {
+	for _, temp := range r.inRegisters(s.innermost(i)) {
 		if _, assigned := f.Temps[temp]; assigned {
 			temps = append(temps, s.temp(i, r, temp))
 		}

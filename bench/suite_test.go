@@ -38,7 +38,7 @@ func compare(t testing.TB, schedulers ...sched.Scheduler) *report.Section {
 	outcome, err := plan.Run(t.Context(), func() {})
 	require.NoError(t, err)
 	require.Empty(t, outcome.Failures)
-	return &report.Compare(outcome.Results, schedulers[0].Name, nil).Sections[0]
+	return &report.Compare(outcome.Results, report.View{By: report.Sched}).Sections[0]
 }
 
 func mean(t testing.TB, s *report.Section, sched int, metric report.Column) float64 {

@@ -20,6 +20,10 @@ var update = flag.Bool("update", false, "rewrite the results, and the output quo
 // Each file is what its command prints in the root of the checkout.
 var files = []struct{ name, command string }{
 	{"suite.csv", "-suite -sched=all -format=csv"},
+	{"frames/nonlocal.csv", "bench/*.tig -sched=hot -baseline=hot -nonlocal=static-link,display,lambda-lift -format=csv"},
+	{"frames/saves.csv", "-suite -sched=hot -baseline=hot -saves=caller,callee,windows,interproc -format=csv"},
+	{"frames/arg-regs.csv", "-suite -sched=hot -baseline=hot -arg-regs=6,0,2,4,8 -format=csv"},
+	{"frames/leaf-frames.csv", "-suite -sched=hot -baseline=hot -leaf-frames=false,true -format=csv"},
 }
 
 func experiment(t *testing.T, command string) string {
@@ -54,7 +58,7 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
 	quoted := 0
-	for _, page := range append(pages, "README.md", "results/README.md") {
+	for _, page := range append(pages, "README.md", "results/README.md", "results/frames/README.md") {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		keepCurrent(t, page, consoleBlock.ReplaceAllStringFunc(string(text), func(block string) string {

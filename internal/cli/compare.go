@@ -30,6 +30,7 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		perFunction  = flags.Bool("per-function", false, "a row for each function, with its order of blocks")
 		format       = choiceFlag(flags, "format", []string{"table", "csv"}, "the report's form (default by the ending of -o, else table)")
 		path         = flags.String("o", "", "write the report to `FILE`")
+		view         = defineView(flags)
 		caches       = defineCaches(flags)
 		penalties    = definePenalties(flags)
 		build        = defineBuild(flags)
@@ -68,7 +69,7 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 			if *format == "csv" || *format == "" && strings.EqualFold(filepath.Ext(*path), ".csv") {
 				return report.WriteCSV(w, outcome.Results)
 			}
-			return report.WriteTable(w, report.Compare(outcome.Results, baseline.String(), nil))
+			return report.WriteTable(w, report.Compare(outcome.Results, view(baseline.String())))
 		})
 		if err == nil && len(outcome.Failures) > 0 {
 			return exitStatus(exitFailed)

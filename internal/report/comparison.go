@@ -5,12 +5,21 @@ import (
 	"strings"
 )
 
-// A Comparison is results arranged against a baseline scheduler.
+// A View says what a report compares.
+type View struct {
+	// By is Sched, or a setting: the column whose values are compared.
+	By Column
+	// Baseline is one of those values; by default the first.
+	Baseline string
+	// Metrics are by default the usual ones that some row has.
+	Metrics []Column
+}
+
+// A Comparison is results arranged against a baseline.
 type Comparison struct {
 	Results
-	Baseline string
-	Metrics  []Column
-	Scheds   []string // the baseline first
+	View
+	Rivals   []string // the values of By, the baseline first
 	Sections []Section
 	swept    []Column // the settings that take several values
 }
@@ -23,10 +32,10 @@ type Section struct {
 	idle     int // how many subjects are idle
 }
 
-// A Subject is one program, or one function, under each scheduler.
+// A Subject is one program, or one function, under each rival.
 type Subject struct {
 	Name string
-	Rows []*Row // as Comparison.Scheds; nil where there is none
+	Rows []*Row // as Comparison.Rivals; nil where there is none
 }
 
 // isIdle reports whether s is a function that crossed no edge. As ties, these
@@ -35,20 +44,20 @@ func (s Subject) isIdle() bool {
 	return slices.ContainsFunc(s.Rows, func(row *Row) bool { return row != nil && row[Function] != "" && row[Transfers] == "0" })
 }
 
-// Compare arranges results. With no metrics, it picks the usual ones that some row has.
-func Compare(results Results, baseline string, metrics []Column) *Comparison {
-	c := &Comparison{Results: results, Baseline: baseline, Metrics: metrics, Scheds: []string{baseline}}
-	for _, sched := range c.values(Sched) {
-		if sched != baseline {
-			c.Scheds = append(c.Scheds, sched)
-		}
+// Compare arranges results.
+func Compare(results Results, view View) *Comparison {
+	c := &Comparison{Results: results, View: view}
+	rivals := c.values(c.By)
+	if c.Baseline == "" && len(rivals) > 0 {
+		c.Baseline = rivals[0]
 	}
-	if metrics == nil {
+	c.Rivals = append([]string{c.Baseline}, slices.DeleteFunc(rivals, func(rival string) bool { return rival == c.Baseline })...)
+	if c.Metrics == nil {
 		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, ICacheMisses, Cycles}, func(metric Column) bool {
 			return metric > Jumps && len(c.values(metric)) == 0
 		})
 	}
-	c.swept = columnsWhere(func(column Column) bool { return column.isSetting() && len(c.values(column)) > 1 })
+	c.swept = columnsWhere(func(column Column) bool { return column.isSetting() && column != c.By && len(c.values(column)) > 1 })
 	c.findSections()
 	for i := range c.Sections {
 		c.fill(&c.Sections[i])
@@ -94,20 +103,28 @@ func (c *Comparison) fill(s *Section) {
 	index := map[[2]string]int{}
 	for i := range c.Rows {
 		row := &c.Rows[i]
-		if !c.belongs(row, &s.settings) {
+		if !c.belongs(row, &s.settings) || row[c.By] == "" {
 			continue
 		}
 		key := [2]string{row[Program], row[Function]}
 		at, seen := index[key]
 		if !seen {
 			at, index[key] = len(s.Subjects), len(s.Subjects)
-			s.Subjects = append(s.Subjects, Subject{row.subject(), make([]*Row, len(c.Scheds))})
+			s.Subjects = append(s.Subjects, Subject{row.subject(), make([]*Row, len(c.Rivals))})
 		}
-		s.Subjects[at].Rows[slices.Index(c.Scheds, row[Sched])] = row
+		s.Subjects[at].Rows[slices.Index(c.Rivals, row[c.By])] = row
 	}
 	for _, subject := range s.Subjects {
 		if subject.isIdle() {
 			s.idle++
 		}
 	}
+}
+
+// name returns what reports call the rival with that index.
+func (c *Comparison) name(rival int) string {
+	if c.By == Sched {
+		return c.Rivals[rival]
+	}
+	return c.By.String() + "=" + c.Rivals[rival]
 }

@@ -9,7 +9,7 @@ import (
 
 // Notes returns the sentences that say how the numbers were made.
 func (c *Comparison) Notes() []string {
-	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.Baseline)}
+	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.name(0))}
 	if caches := c.values(ICache); len(caches) > 0 {
 		notes = append(notes, fmt.Sprintf("Cache: %s (size:ways:line), LRU.", strings.Join(caches, ", ")))
 	}
@@ -75,7 +75,7 @@ func (c *Comparison) Omissions(s *Section) (notes []string) {
 	if s.idle > 0 {
 		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
 	}
-	for i, sched := range c.Scheds {
+	for i := range c.Rivals {
 		var failed, zeros []string
 		for _, subject := range s.Subjects {
 			// A failure has one row for the program, even among rows for functions.
@@ -84,7 +84,7 @@ func (c *Comparison) Omissions(s *Section) (notes []string) {
 			}
 		}
 		if len(failed) > 0 {
-			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", sched, someOf(failed)))
+			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", c.name(i), someOf(failed)))
 		}
 		for _, metric := range c.Metrics {
 			if n := s.Summarize(i, metric).Zeros; n > 0 {
@@ -92,7 +92,7 @@ func (c *Comparison) Omissions(s *Section) (notes []string) {
 			}
 		}
 		if len(zeros) > 0 {
-			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", sched, strings.Join(zeros, ", ")))
+			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.name(i), strings.Join(zeros, ", ")))
 		}
 	}
 	return notes

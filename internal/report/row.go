@@ -67,7 +67,25 @@ var columnNames = strings.Fields(`program sched icache status function
 func (c Column) String() string { return columnNames[c] }
 
 // isSetting reports whether c is a choice that a study may vary over all its programs.
-func (c Column) isSetting() bool { return c == ICache || Commute <= c && c < Train }
+func (c Column) isSetting() bool { return c == Sched || c == ICache || Commute <= c && c < Train }
+
+func (c Column) isMetric() bool { return Transfers <= c && c < Commute }
+
+// ParseMetric returns the column of numbers with that name.
+func ParseMetric(name string) (Column, error) { return parseColumn(name, Column.isMetric) }
+
+// ParseSetting returns the column of a setting, by its name or that of its flag.
+func ParseSetting(name string) (Column, error) { return parseColumn(name, Column.isSetting) }
+
+func parseColumn(name string, eligible func(Column) bool) (Column, error) {
+	var names []string
+	for _, c := range columnsWhere(eligible) {
+		if names = append(names, c.String()); c.String() == strings.ReplaceAll(name, "-", "_") {
+			return c, nil
+		}
+	}
+	return 0, fmt.Errorf("want one of %s, not %q", strings.Join(names, ", "), name)
+}
 
 func columnsWhere(keep func(Column) bool) (columns []Column) {
 	for c := range columnCount {

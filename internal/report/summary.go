@@ -4,7 +4,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// A Summary sets one scheduler against the baseline on one metric, over a section's subjects.
+// A Summary sets one rival against the baseline on one metric, over a section's subjects.
 type Summary struct {
 	// Ratios has one entry for each subject in the mean. Two zeros are a ratio of 1.
 	Ratios []float64
@@ -12,11 +12,11 @@ type Summary struct {
 	Zeros int
 }
 
-// Summarize compares the scheduler with that index to the baseline.
-func (s *Section) Summarize(sched int, metric Column) (summary Summary) {
+// Summarize compares the rival with that index to the baseline.
+func (s *Section) Summarize(rival int, metric Column) (summary Summary) {
 	for _, subject := range s.Subjects {
 		base, hasBase := subject.Rows[0].Number(metric)
-		value, hasValue := subject.Rows[sched].Number(metric)
+		value, hasValue := subject.Rows[rival].Number(metric)
 		switch {
 		case !hasBase || !hasValue || subject.isIdle():
 		case value == base:

@@ -78,15 +78,15 @@ func (t *textTable) paragraph(indent, text string) {
 
 func (t *textTable) subject(c *Comparison, s Subject) {
 	t.paragraph("", s.Name)
-	for _, row := range s.Rows {
+	for i, row := range s.Rows {
 		if row == nil {
 			continue
 		}
 		if row[Status] != OK {
-			t.paragraph("  ", fmt.Sprintf("%s failed: %s", row[Sched], row[Status]))
+			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.name(i), row[Status]))
 			continue
 		}
-		cells := []string{"  " + printable(row[Sched])}
+		cells := []string{"  " + printable(c.name(i))}
 		for _, metric := range c.Metrics {
 			cell := ""
 			if value, ok := row.Number(metric); ok {
@@ -105,12 +105,12 @@ func (t *textTable) means(c *Comparison, s *Section) {
 	for _, note := range c.Omissions(s) {
 		t.paragraph("", note)
 	}
-	t.paragraph("", "geometric mean against "+c.Baseline)
-	for i, sched := range c.Scheds {
-		if i == 0 && len(c.Scheds) > 1 {
+	t.paragraph("", "geometric mean against "+c.name(0))
+	for i := range c.Rivals {
+		if i == 0 && len(c.Rivals) > 1 {
 			continue
 		}
-		cells := []string{"  " + printable(sched)}
+		cells := []string{"  " + printable(c.name(i))}
 		for _, metric := range c.Metrics {
 			cell := ""
 			if mean, ok := s.Summarize(i, metric).Mean(); ok {

@@ -95,9 +95,6 @@ type weighted struct {
 
 func weigh(in *FuncInput) *weighted {
 	g, counts := in.Graph, in.Counts
-	if counts == nil {
-		counts = cfg.NewCounts(g)
-	}
 	w := &weighted{Graph: g, counts: counts, heat: slices.Clone(counts.Blocks), rank: make([]int, len(g.Blocks))}
 	for e, edge := range g.Edges {
 		w.heat[edge.From] = max(w.heat[edge.From], counts.Edges[e])

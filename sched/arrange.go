@@ -13,7 +13,7 @@ import (
 func (w *weighted) arrange(c chains, mayAdjoin func(cfg.Edge) bool) []cfg.Trace {
 	order := make([]int, 0, len(c))
 	placed := make([]bool, len(c)) // by the head of a chain
-	waiting := make(candidates, 0, len(c))
+	var waiting candidates
 	place := func(head int) {
 		placed[head] = true
 		for b := head; b != cfg.None; b = c[b].next {

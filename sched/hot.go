@@ -20,6 +20,9 @@ func Hot() Scheduler {
 }
 
 func hot(in *FuncInput) ([]cfg.Trace, error) {
+	if neverRan(in.Counts) {
+		return givenOrder(in)
+	}
 	w := weigh(in)
 	anyEdge := func(cfg.Edge) bool { return true }
 	table := w.arcs(anyEdge)

@@ -19,6 +19,9 @@ func Loop() Scheduler {
 }
 
 func loop(in *FuncInput) ([]cfg.Trace, error) {
+	if neverRan(in.Counts) {
+		return givenOrder(in)
+	}
 	w := weigh(in)
 	nest := newLoopNest(w)
 	s := &loopScheduler{

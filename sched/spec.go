@@ -40,8 +40,14 @@ func (s Scheduler) Check() error {
 	return nil
 }
 
-// AllParams returns every parameter that s takes.
-func (s Scheduler) AllParams() []Param { return s.Params }
+// AllParams returns every parameter that s takes: its own, and for a
+// per-function scheduler the [PlacementParams].
+func (s Scheduler) AllParams() []Param {
+	if s.Func == nil {
+		return s.Params
+	}
+	return slices.Concat(s.Params, PlacementParams())
+}
 
 // With binds settings, each "param=value" or "param", and gives the other
 // parameters their defaults.
@@ -126,6 +132,7 @@ func (s Spec) Traces(in FuncInput) ([]cfg.Trace, error) {
 }
 
 // Layout runs a scheduler of either kind on a program, with the same care as [Spec.Traces].
+// The traces of a per-function scheduler are placed as its [PlacementParams] say.
 func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
 	p := in.Program
 	layout := make(cfg.Layout, 0, p.Blocks())
@@ -136,6 +143,10 @@ func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
 				return nil, err
 			}
 			layout = layout.Append(f, traces)
+		}
+		layout, err := placementOf(s.params).apply(p, layout, in.Profile, s.Training(in.Profile))
+		if err != nil {
+			return nil, fmt.Errorf("scheduler %s: %w", s, err)
 		}
 		return layout, nil
 	}
@@ -150,6 +161,12 @@ func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
 		return nil, fmt.Errorf("scheduler %s: %w", s, err)
 	}
 	return slices.Clone(layout), nil
+}
+
+// NeedsTraining reports whether the layout can depend on counts. Placement uses
+// them even for a scheduler that sees none.
+func (s Spec) NeedsTraining() bool {
+	return !s.scheduler.NoProfile || s.scheduler.Func != nil && placementOf(s.params).usesCounts()
 }
 
 // Training returns the profile as the scheduler and its jump fix-ups may see it.

@@ -35,6 +35,8 @@ func (app *App) help(chosen form, flags *flag.FlagSet) error {
 		for _, s := range app.Schedulers {
 			describeScheduler(&text, s)
 		}
+		text.WriteString("\nPlacement, for every scheduler that orders one function at a time:\n")
+		describeParams(&text, sched.PlacementParams())
 	}
 	text.WriteString("\nExit status: 0; 1 if anything failed; 2 for wrong usage. run passes on the program's own code.\n")
 	_, err := io.WriteString(app.Stdout, text.String())

@@ -49,7 +49,7 @@ func (f singleFlags) resolve(app *App, names []string, output string) (s *single
 }
 
 // needsTraining reports whether the layout can depend on counts.
-func needsTraining(spec sched.Spec) bool { return !spec.Scheduler().NoProfile }
+func needsTraining(spec sched.Spec) bool { return spec.NeedsTraining() }
 
 // train is for layouts that are run or shown, not measured: any order is a
 // correct one, so a run that fails still gives its counts so far.

@@ -53,7 +53,10 @@ func Compare(results Results, view View) *Comparison {
 	}
 	c.Rivals = append([]string{c.Baseline}, slices.DeleteFunc(rivals, func(rival string) bool { return rival == c.Baseline })...)
 	if c.Metrics == nil {
-		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, ICacheMisses, Cycles}, func(metric Column) bool {
+		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, Gap, ICacheMisses, Cycles}, func(metric Column) bool {
+			if metric == Gap {
+				metric = TakenBound
+			}
 			return metric > Jumps && len(c.values(metric)) == 0
 		})
 	}

@@ -10,6 +10,9 @@ import (
 // Notes returns the sentences that say how the numbers were made.
 func (c *Comparison) Notes() []string {
 	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.name(0))}
+	if slices.Contains(c.Metrics, Gap) {
+		notes = append(notes, "Gap, and its mean: taken against taken_bound, a proven lower bound for the measured run.")
+	}
 	if caches := c.values(ICache); len(caches) > 0 {
 		notes = append(notes, fmt.Sprintf("Cache: %s (size:ways:line), LRU.", strings.Join(caches, ", ")))
 	}

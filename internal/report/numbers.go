@@ -42,17 +42,27 @@ func change(ratio float64) string {
 
 // against writes the change of a metric from base to row, if there is one.
 func against(row, base *Row, metric Column) string {
-	value, hasValue := row.Number(metric)
-	baseValue, hasBase := base.Number(metric)
-	switch {
-	case !hasValue || !hasBase || row == base:
+	switch f, ok := row.over(base, metric); {
+	case !ok || row == base && metric != Gap:
 		return ""
-	case value == baseValue:
+	case f.value == f.base:
 		return change(1)
-	case baseValue == 0:
+	case f.base == 0:
 		return "from 0"
+	default:
+		return change(f.value / f.base)
 	}
-	return change(value / baseValue)
+}
+
+// cell writes a metric with its change. A gap is a change already.
+func cell(row, base *Row, metric Column) string {
+	if metric == Gap {
+		return against(row, base, Gap)
+	}
+	if value, ok := row.Number(metric); ok {
+		return fmt.Sprintf("%s %6s", compact(value), against(row, base, metric))
+	}
+	return ""
 }
 
 func (c Column) heading() string {

@@ -36,6 +36,7 @@ const (
 	ICacheMisses
 	Cycles
 	ExtTSP
+	TakenBound
 	Calls
 	StackLoads
 	StackStores
@@ -56,20 +57,23 @@ const (
 
 	Order
 	columnCount
+
+	// Gap is Taken/TakenBound - 1. It is a metric for reports, which no row stores.
+	Gap = columnCount
 )
 
 var columnNames = strings.Fields(`program sched icache status function
 	transfers fallthroughs taken cond_taken jumps indirect traces trace_exits mispredicts instructions code_bytes
-	icache_accesses icache_misses cycles exttsp calls stack_loads stack_stores max_stack_bytes
+	icache_accesses icache_misses cycles exttsp taken_bound calls stack_loads stack_stores max_stack_bytes
 	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed train ref
-	order`)
+	order gap`)
 
 func (c Column) String() string { return columnNames[c] }
 
 // isSetting reports whether c is a choice that a study may vary over all its programs.
 func (c Column) isSetting() bool { return c == Sched || c == ICache || Commute <= c && c < Train }
 
-func (c Column) isMetric() bool { return Transfers <= c && c < Commute }
+func (c Column) isMetric() bool { return Transfers <= c && c < Commute || c == Gap }
 
 // ParseMetric returns the column of numbers with that name.
 func ParseMetric(name string) (Column, error) { return parseColumn(name, Column.isMetric) }
@@ -79,7 +83,10 @@ func ParseSetting(name string) (Column, error) { return parseColumn(name, Column
 
 func parseColumn(name string, eligible func(Column) bool) (Column, error) {
 	var names []string
-	for _, c := range columnsWhere(eligible) {
+	for c := range Gap + 1 {
+		if !eligible(c) {
+			continue
+		}
 		if names = append(names, c.String()); c.String() == strings.ReplaceAll(name, "-", "_") {
 			return c, nil
 		}
@@ -117,13 +124,27 @@ func (r *Row) SetFloat(c Column, x float64) {
 // Fail gives the first line of err as the reason why the row has no numbers.
 func (r *Row) Fail(err error) { r[Status], _, _ = strings.Cut(err.Error(), "\n") }
 
-// Number returns a metric, if the row is there and has it.
+// Number returns a stored metric, if the row is there and has it.
 func (r *Row) Number(c Column) (x float64, ok bool) {
 	if r == nil || r[c] == "" {
 		return 0, false
 	}
 	x, err := strconv.ParseFloat(r[c], 64)
 	return x, err == nil
+}
+
+// A fraction is a value over what it is compared with.
+type fraction struct{ value, base float64 }
+
+// over compares a metric with that of base; for Gap, with the row's own bound.
+func (r *Row) over(base *Row, metric Column) (f fraction, ok bool) {
+	baseMetric := metric
+	if metric == Gap {
+		base, metric, baseMetric = r, Taken, TakenBound
+	}
+	value, hasValue := r.Number(metric)
+	baseValue, hasBase := base.Number(baseMetric)
+	return fraction{value, baseValue}, hasValue && hasBase
 }
 
 // subject names what the row measures.

@@ -12,19 +12,17 @@ type Summary struct {
 	Zeros int
 }
 
-// Summarize compares the rival with that index to the baseline.
+// Summarize compares the rival with that index to the baseline; for Gap, to the bound.
 func (s *Section) Summarize(rival int, metric Column) (summary Summary) {
 	for _, subject := range s.Subjects {
-		base, hasBase := subject.Rows[0].Number(metric)
-		value, hasValue := subject.Rows[rival].Number(metric)
-		switch {
-		case !hasBase || !hasValue || subject.isIdle():
-		case value == base:
+		switch f, ok := subject.Rows[rival].over(subject.Rows[0], metric); {
+		case !ok || subject.isIdle():
+		case f.value == f.base:
 			summary.Ratios = append(summary.Ratios, 1)
-		case value == 0 || base == 0:
+		case f.value == 0 || f.base == 0:
 			summary.Zeros++
 		default:
-			summary.Ratios = append(summary.Ratios, value/base)
+			summary.Ratios = append(summary.Ratios, f.value/f.base)
 		}
 	}
 	return summary

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -88,11 +89,7 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 		}
 		cells := []string{"  " + printable(c.name(i))}
 		for _, metric := range c.Metrics {
-			cell := ""
-			if value, ok := row.Number(metric); ok {
-				cell = fmt.Sprintf("%s %6s", compact(value), against(row, s.Rows[0], metric))
-			}
-			cells = append(cells, cell)
+			cells = append(cells, cell(row, s.Rows[0], metric))
 		}
 		if t.row(cells); row[Order] != "" {
 			t.paragraph("    ", "order: "+row[Order])
@@ -107,16 +104,20 @@ func (t *textTable) means(c *Comparison, s *Section) {
 	}
 	t.paragraph("", "geometric mean against "+c.name(0))
 	for i := range c.Rivals {
-		if i == 0 && len(c.Rivals) > 1 {
+		onlyGap := i == 0 && len(c.Rivals) > 1
+		if onlyGap && !slices.Contains(c.Metrics, Gap) {
 			continue
 		}
 		cells := []string{"  " + printable(c.name(i))}
 		for _, metric := range c.Metrics {
-			cell := ""
-			if mean, ok := s.Summarize(i, metric).Mean(); ok {
-				cell = change(mean)
+			switch mean, ok := s.Summarize(i, metric).Mean(); {
+			case onlyGap && metric != Gap:
+				cells = append(cells, "")
+			case ok:
+				cells = append(cells, change(mean))
+			default:
+				cells = append(cells, "n/a")
 			}
-			cells = append(cells, cmp.Or(cell, "n/a"))
 		}
 		t.row(cells)
 	}

@@ -77,7 +77,7 @@ func (j *job) compare(ctx context.Context) error {
 
 	row := j.blankRow()
 	row[report.Train], row[report.Ref] = subject.trainName(), subject.runs.ref.Name
-	m := measurement{subject, result}
+	m := newMeasurement(subject, result)
 	for i := range candidates {
 		if c := &candidates[i]; c.err == nil {
 			j.addRows(row, m, c)

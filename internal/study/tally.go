@@ -4,6 +4,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/pathcover"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/interp"
 )
@@ -12,6 +13,15 @@ import (
 type measurement struct {
 	*Subject
 	result *interp.Result
+	bounds []int64 // on taken transfers, by function
+}
+
+func newMeasurement(s *Subject, result *interp.Result) measurement {
+	bounds := make([]int64, len(s.Graphs.Funcs))
+	for f, g := range s.Graphs.Funcs {
+		bounds[f] = pathcover.TakenBound(g, result.Profile[f])
+	}
+	return measurement{s, result, bounds}
 }
 
 // A tally is the cost of one function under one layout, or a sum of such.
@@ -19,6 +29,7 @@ type tally struct {
 	cost.Branches
 	interp.Stack
 	traces, codeBytes, fetches int64
+	takenBound                 int64
 	misses                     []int64 // by cache
 	score                      float64
 }
@@ -30,6 +41,7 @@ func (m measurement) tally(c *candidate) []tally {
 		tallies[f] = tally{
 			Branches: c.image.Branches(f, counts), traces: c.image.Traces(f), codeBytes: c.image.CodeBytes(f),
 			misses: make([]int64, len(c.replays)), score: cost.LLVMExtTSP().Score(g, counts, c.orders[f]),
+			takenBound: m.bounds[f],
 		}
 	}
 	if m.Program == nil {
@@ -64,6 +76,7 @@ func sum(tallies []tally) tally {
 		total.traces += t.traces
 		total.codeBytes += t.codeBytes
 		total.fetches += t.fetches
+		total.takenBound += t.takenBound
 		total.score += t.score
 		for cache, misses := range t.misses {
 			total.misses[cache] += misses
@@ -85,6 +98,7 @@ func (t tally) write(row *report.Row, cache int, penalties cost.Penalties) {
 	row.SetInt(report.Mispredicts, t.Mispredicts)
 	row.SetInt(report.CodeBytes, t.codeBytes)
 	row.SetFloat(report.ExtTSP, t.score)
+	row.SetInt(report.TakenBound, t.takenBound)
 	if cache == cfg.None {
 		return
 	}

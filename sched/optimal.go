@@ -1,0 +1,44 @@
+package sched
+
+import (
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/exttsp"
+	"github.com/tracesched/tracesched/internal/pathcover"
+)
+
+// Optimal returns the scheduler that finds the fewest taken transfers for the
+// training counts. If its work runs out, it gives the best layout that it has.
+func Optimal() Scheduler {
+	return Scheduler{
+		Name: "optimal", Doc: "the fewest taken transfers, exactly; then jumps and locality", Func: optimal,
+		Params: []Param{IntParam("work", pathcover.DefaultWork, 0, 1_000_000, "steps of search for each edge")},
+	}
+}
+
+func optimal(in *FuncInput) ([]cfg.Trace, error) {
+	g := in.Graph
+	arcs := pathcover.Arcs(g, in.Counts)
+	if len(arcs) > 0 {
+		breakTies(weigh(in), arcs)
+	}
+	paths, _ := pathcover.Solve(len(g.Blocks), arcs, in.Params.Int("work"))
+	return Traces(g, exttsp.Arrange(g, in.Counts, paths)), nil
+}
+
+// breakTies prefers to drop the jumps that run most, which moves a loop's test
+// to its bottom. After that it prefers forward edges, which leaves a loop that
+// ends in a test as it is, and then the given order.
+func breakTies(w *weighted, arcs []pathcover.Arc) {
+	for i := range arcs {
+		a := &arcs[i]
+		if len(w.Out(a.From)) == 1 {
+			a.Tie = a.Count
+		}
+		if w.rank[a.From] < w.rank[a.To] {
+			a.LastTie += 2
+		}
+		if a.To == a.From+1 {
+			a.LastTie++
+		}
+	}
+}

@@ -113,3 +113,10 @@ func BenchmarkTakenBound(b *testing.B) {
 		}
 	}
 }
+
+func TestOptimalProvesTheShapesAtScale(t *testing.T) {
+	for _, shape := range graphgen.Shapes() {
+		f := shape.Make(2000)
+		require.Equal(t, pathcover.TakenBound(f.Graph, f.Counts), cost.Taken(f.Graph, f.Counts, optimalOrder(t, f, pathcover.DefaultWork)), shape.Name)
+	}
+}

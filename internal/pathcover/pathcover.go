@@ -47,6 +47,7 @@ type Arc struct {
 
 // Arcs returns the edges of g that ran and can fall through.
 func Arcs(g *cfg.Graph, counts *cfg.Counts) (arcs []Arc) {
+	arcs = make([]Arc, 0, len(g.Edges))
 	for e, edge := range g.Edges {
 		if counts.Edges[e] > 0 && g.CanFallThrough(e) {
 			arcs = append(arcs, Arc{edge.From, edge.To, Weight{Count: counts.Edges[e]}})
@@ -74,7 +75,7 @@ func Solve(nodes int, arcs []Arc, work int) (paths [][]int, bound int64) {
 	}
 	s := newSolver(nodes, arcs, work)
 	best := s.solve()
-	chosen := s.arcsOf(best.trail, arcs)
+	chosen := s.arcsOf(best.trail)
 	c := newCover(nodes)
 	if c.add(chosen); c.count == best.Count && !s.relaxed {
 		return c.paths(), best.Count
@@ -112,6 +113,7 @@ type cover struct {
 	next     []int
 	entered  []bool
 	otherEnd []int // valid at the ends of a path
+	arcs     int
 	count    int64
 }
 
@@ -129,12 +131,13 @@ func (c *cover) add(arcs []Arc) {
 		if head, tail := c.otherEnd[a.From], c.otherEnd[a.To]; c.next[a.From] == cfg.None && !c.entered[a.To] && head != a.To {
 			c.next[a.From], c.entered[a.To] = a.To, true
 			c.otherEnd[head], c.otherEnd[tail] = tail, head
-			c.count += a.Count
+			c.arcs, c.count = c.arcs+1, c.count+a.Count
 		}
 	}
 }
 
-func (c *cover) paths() (paths [][]int) {
+func (c *cover) paths() [][]int {
+	paths := make([][]int, 0, len(c.next)-c.arcs)
 	order := make([]int, 0, len(c.next))
 	for head, entered := range c.entered {
 		if entered {

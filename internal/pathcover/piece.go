@@ -5,7 +5,7 @@ import "slices"
 // A piece is a set of arcs, with the choices among them that may be part of the best cover.
 type piece struct {
 	border  []contact
-	choices []choice // the heaviest first; nil once the piece is part of another
+	choices []choice // the heaviest first; nil while the piece is one arc, and once it is part of another
 	// The choices of a relaxed piece may promise more than any set of arcs gives.
 	relaxed bool
 }
@@ -44,7 +44,7 @@ func (s *solver) join(p, q *piece) {
 	}
 	p.relaxed = p.relaxed || q.relaxed
 	s.combine(p, q.choices)
-	*q = piece{}
+	s.spare, *q = append(s.spare, q.choices[:0]), piece{}
 }
 
 func (p *piece) unionSize(q *piece) int {
@@ -108,7 +108,7 @@ func (s *solver) combine(p *piece, others []choice) {
 		for side := range open {
 			if c.arcs[side] < n.arcs[side] {
 				open[side] |= 1 << i
-				s.stakes[side][len(border)] = n.heaviest[side]
+				s.stakes[side][len(border)] = s.arcs[n.heaviest[side]].Weight
 			}
 		}
 		if c.arcs != n.arcs {

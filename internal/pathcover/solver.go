@@ -9,24 +9,27 @@ import (
 // A solver removes one node at a time, the one with the fewest neighbours
 // first, by joining the pieces that touch it.
 type solver struct {
-	nodes  []node
-	pieces []piece
-	queue  [maxDegree + 1][]int32 // nodes by degree, with stale entries
+	arcs      []Arc
+	component []int
+	nodes     []node
+	pieces    []piece
+	queue     [maxDegree + 1][]int32 // nodes by degree, with stale entries
 	// A trail is a set of arcs: 0 is empty, -1-i is arc i, and i is the union of forks[i].
 	forks         [][2]int32
 	work, savings int64
 	relaxed       bool
 
+	spare  [][]choice
 	pairs  []pair
 	order  []int
 	stakes stakes
 }
 
 type node struct {
-	arcs       [2]int32  // how many, by side
-	heaviest   [2]Weight // by side
-	pieces     []int32   // those that touch it, and some that did
-	degree     int32     // its place in the queue
+	arcs       [2]int32 // how many, by side
+	heaviest   [2]int32 // an arc, by side
+	pieces     []int32  // those that touch it, and some that did
+	degree     int32    // its place in the queue
 	done, torn bool
 }
 
@@ -39,17 +42,17 @@ const (
 
 func newSolver(nodes int, arcs []Arc, work int) *solver {
 	s := &solver{
+		arcs: arcs, component: components(nodes, arcs),
 		nodes: make([]node, 0, min(2*nodes, 2*len(arcs))), pieces: make([]piece, len(arcs)),
-		forks: make([][2]int32, 1, 1+2*len(arcs)), work: int64(work), savings: int64(work) * headStart,
+		forks: make([][2]int32, 1, 1+len(arcs)), work: int64(work), savings: int64(work) * headStart,
 	}
-	component := components(nodes, arcs)
 	ids := make([][2]int32, nodes) // by side, from 1
 	touch := func(original, side, arc int) contact {
 		id := &ids[original]
 		if id[side] == 0 {
 			s.nodes = append(s.nodes, node{})
 			// Only a cycle ties a node's two ports together.
-			if id[side] = int32(len(s.nodes)); component[original] != cfg.None {
+			if id[side] = int32(len(s.nodes)); s.component[original] != cfg.None {
 				id[1-side] = id[side]
 			}
 		}
@@ -57,19 +60,34 @@ func newSolver(nodes int, arcs []Arc, work int) *solver {
 		c.arcs[side]++
 		n.arcs[side]++
 		n.pieces = append(n.pieces, int32(arc))
-		if arcs[arc].compare(n.heaviest[side]) > 0 {
-			n.heaviest[side] = arcs[arc].Weight
+		if n.arcs[side] == 1 || arcs[arc].compare(arcs[n.heaviest[side]].Weight) > 0 {
+			n.heaviest[side] = int32(arc)
 		}
 		return c
 	}
+	borders := make([][2]contact, len(arcs))
 	for i, a := range arcs {
-		taken := choice{state{used: ports{in: 1 << 1, out: 1 << 0}}, a.Weight, int32(-1 - i)}
-		if component[a.From] != cfg.None && component[a.From] == component[a.To] {
-			taken.heads, taken.tail[0] = 1<<0, 1
-		}
-		s.pieces[i] = piece{border: []contact{touch(a.From, out, i), touch(a.To, in, i)}, choices: []choice{taken, {}}}
+		borders[i] = [2]contact{touch(a.From, out, i), touch(a.To, in, i)}
+		s.pieces[i].border = borders[i][:]
 	}
 	return s
+}
+
+// piece returns a piece with its choices. Those of one arc are made only now, in memory that others have left.
+func (s *solver) piece(id int32) *piece {
+	p := &s.pieces[id]
+	if p.choices == nil {
+		a := s.arcs[id]
+		taken := choice{state{used: ports{in: 1 << 1, out: 1 << 0}}, a.Weight, -1 - id}
+		if s.component[a.From] != cfg.None && s.component[a.From] == s.component[a.To] {
+			taken.heads, taken.tail[0] = 1<<0, 1
+		}
+		if last := len(s.spare) - 1; last >= 0 {
+			p.choices, s.spare = s.spare[last], s.spare[:last]
+		}
+		p.choices = append(p.choices, taken, choice{})
+	}
+	return p
 }
 
 // solve returns the best choice for the whole graph.
@@ -96,17 +114,14 @@ func (s *solver) remove(n int32) {
 	}
 	// Narrow pieces first, which keeps the lists short for longer.
 	slices.SortStableFunc(touching, func(a, b int32) int { return len(s.pieces[a].border) - len(s.pieces[b].border) })
-	whole := piece{choices: []choice{{}}}
-	if len(touching) > 1 {
-		whole, s.pieces[touching[0]] = s.pieces[touching[0]], piece{}
-	}
-	for _, id := range touching {
-		if s.pieces[id].choices != nil {
-			s.join(&whole, &s.pieces[id])
-		}
-	}
 	id := touching[0]
-	s.pieces[id] = whole
+	whole := s.piece(id)
+	if len(touching) == 1 {
+		s.combine(whole, []choice{{}})
+	}
+	for _, other := range touching[1:] {
+		s.join(whole, s.piece(other))
+	}
 	for _, c := range whole.border {
 		s.nodes[c.node].pieces = append(s.nodes[c.node].pieces, id)
 		s.enqueue(c.node)
@@ -167,11 +182,12 @@ func (s *solver) fork(a, b int32) int32 {
 	return int32(len(s.forks) - 1)
 }
 
-func (s *solver) arcsOf(trail int32, arcs []Arc) (chosen []Arc) {
+func (s *solver) arcsOf(trail int32) []Arc {
+	chosen := make([]Arc, 0, min(len(s.arcs), len(s.component)))
 	for stack := []int32{trail}; len(stack) > 0; {
 		trail, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if trail < 0 {
-			chosen = append(chosen, arcs[-1-trail])
+			chosen = append(chosen, s.arcs[-1-trail])
 		} else if trail > 0 {
 			stack = append(stack, s.forks[trail][:]...)
 		}

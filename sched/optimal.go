@@ -17,10 +17,11 @@ func Optimal() Scheduler {
 
 func optimal(in *FuncInput) ([]cfg.Trace, error) {
 	g := in.Graph
-	arcs := pathcover.Arcs(g, in.Counts)
-	if len(arcs) > 0 {
-		breakTies(weigh(in), arcs)
+	if neverRan(in.Counts) {
+		return givenOrder(in)
 	}
+	arcs := pathcover.Arcs(g, in.Counts)
+	breakTies(weigh(in), arcs)
 	paths, _ := pathcover.Solve(len(g.Blocks), arcs, in.Params.Int("work"))
 	return Traces(g, exttsp.Arrange(g, in.Counts, paths)), nil
 }

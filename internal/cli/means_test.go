@@ -31,7 +31,7 @@ func writeGraphs(t *testing.T, texts ...string) (paths []string) {
 func assertTakenMean(t *testing.T, want float64, table string) {
 	t.Helper()
 	cells := strings.Fields(table)
-	assert.Equal(t, fmt.Sprintf("%+.1f%%", 100*(want-1)), cells[len(cells)-1], table)
+	assert.Equal(t, fmt.Sprintf("%+.1f%%", 100*(want-1)), cells[len(cells)-2], table)
 }
 
 func TestMeansWithZerosAndFailures(t *testing.T) {

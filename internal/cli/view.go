@@ -14,7 +14,7 @@ func defineView(flags *flag.FlagSet) func(baseline string) report.View {
 		return err
 	})
 	metrics := &list[report.Column]{parse: report.ParseMetric}
-	flags.Var(metrics, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,icache_misses,cycles)")
+	flags.Var(metrics, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,gap,icache_misses,cycles)")
 	return func(baseline string) report.View {
 		if view.Metrics = metrics.values; view.By == report.Sched {
 			view.Baseline = baseline

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tracesched/tracesched/internal/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 
 // A builtin gets as many arguments as [ir.Builtin] says.
 type builtin func(w *world, args []int64) (int64, error)
 
-var builtins = map[string]builtin{
+var builtins = withWASI(map[string]builtin{
 	"print":  (*world).print,
 	"printi": (*world).printi,
 	"putc":   func(w *world, args []int64) (int64, error) { return 0, w.stdout.WriteByte(byte(args[0])) },
@@ -28,6 +29,26 @@ var builtins = map[string]builtin{
 	"memory.fill": onMemory(fillMemory),
 	"memory.copy": onMemory(func(_ *world, m *memory, args []int64) (int64, error) { return copyInto(m, m.at, args) }),
 	"memory.init": onMemory(func(w *world, m *memory, args []int64) (int64, error) { return copyInto(m, w.at, args) }),
+})
+
+// withWASI adds the calls of WASI, which act on the program's first MEMORY.
+func withWASI(all map[string]builtin) map[string]builtin {
+	for _, name := range wasi.Names() {
+		all[wasi.Prefix+name] = func(w *world, args []int64) (int64, error) {
+			var guest []byte
+			if len(w.memories) > 0 {
+				guest = w.memories[0].bytes
+			} else if wasi.NeedsMemory(name) {
+				return 0, fault(wasi.Prefix + name + " needs a MEMORY, and the program has none")
+			}
+			errno, err := w.system.Call(name, guest, args)
+			if code, ok := errors.AsType[wasi.Exit](err); ok {
+				return 0, exit(code)
+			}
+			return errno, err
+		}
+	}
+	return all
 }
 
 // A built-in's address gives its place in these lists.

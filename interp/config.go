@@ -23,6 +23,13 @@ type Config struct {
 	Stdin  io.Reader
 	Stdout io.Writer
 
+	// Only the WASI built-ins use these.
+	Args   []string // those after the program's name
+	Stderr io.Writer
+	// Interactive ends each read with its line, for a person who types the
+	// input. It changes what a program does: leave it off in a run that counts.
+	Interactive bool
+
 	MaxSteps  int64 // 0 is DefaultMaxSteps
 	MaxMemory int64 // bytes of data, heap, stack and memories; 0 is DefaultMaxMemory
 

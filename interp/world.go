@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/bytesize"
+	"github.com/tracesched/tracesched/internal/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 
@@ -24,6 +25,7 @@ type world struct {
 	config Config
 	stdin  *bufio.Reader
 	stdout *bufio.Writer
+	system wasi.System
 }
 
 type memory struct {
@@ -39,6 +41,9 @@ const (
 )
 
 func newWorld(p *Program, config Config) (*world, error) {
+	if config.MaxSteps < 0 || config.MaxMemory < 0 {
+		return nil, fmt.Errorf("a limit is negative: MaxSteps is %d and MaxMemory is %d", config.MaxSteps, config.MaxMemory)
+	}
 	config.MaxSteps, config.MaxMemory = cmp.Or(config.MaxSteps, DefaultMaxSteps), cmp.Or(config.MaxMemory, DefaultMaxMemory)
 	if config.Stdin == nil {
 		config.Stdin = strings.NewReader("")
@@ -48,6 +53,10 @@ func newWorld(p *Program, config Config) (*world, error) {
 	}
 	w := &world{base: stackTop - initialStack, config: config, stdout: bufio.NewWriter(config.Stdout)}
 	w.stdin = bufio.NewReader(prompting{config.Stdin, w.stdout})
+	w.system = wasi.System{Args: config.Args, Stdin: w.stdin, Stdout: w.stdout, Stderr: io.Discard, Interactive: config.Interactive}
+	if config.Stderr != nil {
+		w.system.Stderr = following{config.Stderr, w.stdout}
+	}
 	source := p.machine.Linear
 	total := initialStack + p.symbols.dataSize
 	for _, m := range source.Memories {
@@ -85,6 +94,19 @@ func (p prompting) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	return p.in.Read(buffer)
+}
+
+// following keeps standard error in order with the buffered standard output.
+type following struct {
+	stderr io.Writer
+	out    *bufio.Writer
+}
+
+func (f following) Write(text []byte) (int, error) {
+	if err := f.out.Flush(); err != nil {
+		return 0, err
+	}
+	return f.stderr.Write(text)
 }
 
 // finish flushes the output, and sorts what stopped the run into an exit code,

@@ -1,5 +1,11 @@
 package ir
 
+import (
+	"strings"
+
+	"github.com/tracesched/tracesched/internal/wasi"
+)
+
 // builtins gives the number of arguments of each procedure that a program may
 // call without defining it.
 var builtins = map[string]int{
@@ -10,6 +16,10 @@ var builtins = map[string]int{
 
 // Builtin returns the number of arguments of the built-in with that name, if there is one.
 func Builtin(name string) (args int, ok bool) {
+	if call, isWASI := strings.CutPrefix(name, wasi.Prefix); isWASI {
+		params, _, ok := wasi.Signature(call)
+		return len(params), ok
+	}
 	args, ok = builtins[name]
 	return args, ok
 }

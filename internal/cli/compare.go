@@ -67,7 +67,7 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		}
 		err = app.output(ctx, *path, func(w io.Writer) error {
 			if *format == "csv" || *format == "" && strings.EqualFold(filepath.Ext(*path), ".csv") {
-				return report.WriteCSV(w, outcome.Results)
+				return report.WriteCSV(w, report.Compare(outcome.Results, view(baseline.String())))
 			}
 			return report.WriteTable(w, report.Compare(outcome.Results, view(baseline.String())))
 		})

@@ -21,7 +21,10 @@ type Comparison struct {
 	View
 	Rivals   []string // the values of By, the baseline first
 	Sections []Section
-	swept    []Column // the settings that take several values
+	swept    []Column          // the settings that take several values
+	chosen   []Column          // the metrics that the view names
+	tested   []Column          // the metrics whose statistics the text table gives
+	refs     map[string]string // by program: its measured input, or several
 }
 
 // A Section holds the rows for one combination of the swept settings.
@@ -46,13 +49,14 @@ func (s Subject) isIdle() bool {
 
 // Compare arranges results.
 func Compare(results Results, view View) *Comparison {
-	c := &Comparison{Results: results, View: view}
+	c := &Comparison{Results: results, View: view, chosen: view.Metrics}
 	rivals := c.values(c.By)
 	if c.Baseline == "" && len(rivals) > 0 {
 		c.Baseline = rivals[0]
 	}
 	c.Rivals = append([]string{c.Baseline}, slices.DeleteFunc(rivals, func(rival string) bool { return rival == c.Baseline })...)
-	if c.Metrics == nil {
+	if c.tested = c.Metrics; c.Metrics == nil {
+		c.tested = []Column{Taken, ICacheMisses}
 		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, Gap, ICacheMisses, Cycles}, func(metric Column) bool {
 			if metric == Gap {
 				metric = TakenBound
@@ -61,6 +65,7 @@ func Compare(results Results, view View) *Comparison {
 		})
 	}
 	c.swept = columnsWhere(func(column Column) bool { return column.isSetting() && column != c.By && len(c.values(column)) > 1 })
+	c.findRefs()
 	c.findSections()
 	for i := range c.Sections {
 		c.fill(&c.Sections[i])
@@ -85,6 +90,20 @@ func (c *Comparison) belongs(row, settings *Row) bool {
 	return !slices.ContainsFunc(c.swept, func(column Column) bool { return row[column] != "" && row[column] != settings[column] })
 }
 
+const several = "\x00"
+
+// findRefs finds the programs that merged results measure on several inputs. Each of those is a subject.
+func (c *Comparison) findRefs() {
+	c.refs = map[string]string{}
+	for i := range c.Rows {
+		if program, ref := c.Rows[i][Program], c.Rows[i][Ref]; c.refs[program] == "" {
+			c.refs[program] = ref
+		} else if ref != "" && ref != c.refs[program] {
+			c.refs[program] = several
+		}
+	}
+}
+
 func (c *Comparison) findSections() {
 	for i := range c.Rows {
 		row := &c.Rows[i]
@@ -103,17 +122,21 @@ func (c *Comparison) findSections() {
 }
 
 func (c *Comparison) fill(s *Section) {
-	index := map[[2]string]int{}
+	index := map[string]int{}
 	for i := range c.Rows {
 		row := &c.Rows[i]
 		if !c.belongs(row, &s.settings) || row[c.By] == "" {
 			continue
 		}
-		key := [2]string{row[Program], row[Function]}
+		name := row.subject()
+		if c.refs[row[Program]] == several && row[Ref] != "" {
+			name += " on " + row[Ref]
+		}
+		key := row[Program] + "\x00" + name
 		at, seen := index[key]
 		if !seen {
 			at, index[key] = len(s.Subjects), len(s.Subjects)
-			s.Subjects = append(s.Subjects, Subject{row.subject(), make([]*Row, len(c.Rivals))})
+			s.Subjects = append(s.Subjects, Subject{name, make([]*Row, len(c.Rivals))})
 		}
 		s.Subjects[at].Rows[slices.Index(c.Rivals, row[c.By])] = row
 	}
@@ -124,8 +147,8 @@ func (c *Comparison) fill(s *Section) {
 	}
 }
 
-// name returns what reports call the rival with that index.
-func (c *Comparison) name(rival int) string {
+// Name returns what reports call the rival with that index.
+func (c *Comparison) Name(rival int) string {
 	if c.By == Sched {
 		return c.Rivals[rival]
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -12,21 +13,25 @@ type Results struct {
 	PerFunction bool
 }
 
-func (r Results) columns() []Column {
-	return columnsWhere(func(c Column) bool { return r.PerFunction || c != Function && c != Order })
+// columns returns those that apply. If some metrics are chosen, they replace the others.
+func (r Results) columns(chosen []Column) []Column {
+	columns := columnsWhere(func(c Column) bool {
+		return (r.PerFunction || c != Function && c != Order) && (chosen == nil || !c.isMetric())
+	})
+	return slices.Insert(columns, slices.Index(columns, Commute), chosen...)
 }
 
-// WriteCSV writes a header and the rows.
-func WriteCSV(w io.Writer, results Results) error {
-	columns := results.columns()
-	records := make([][]string, 1, 1+len(results.Rows))
-	for _, c := range columns {
-		records[0] = append(records[0], c.String())
+// WriteCSV writes a header and the rows. With no metrics chosen, it has them all.
+func WriteCSV(w io.Writer, c *Comparison) error {
+	columns := c.columns(c.chosen)
+	records := make([][]string, 1, 1+len(c.Rows))
+	for _, column := range columns {
+		records[0] = append(records[0], column.String())
 	}
-	for _, row := range results.Rows {
+	for _, row := range c.Rows {
 		record := make([]string, len(columns))
-		for i, c := range columns {
-			record[i] = AsText(row[c])
+		for i, column := range columns {
+			record[i] = AsText(row.text(column))
 		}
 		records = append(records, record)
 	}
@@ -38,6 +43,14 @@ func WriteCSV(w io.Writer, results Results) error {
 func AsText(cell string) string {
 	if looksLikeFormula(cell) {
 		return "'" + cell
+	}
+	return cell
+}
+
+// FromText undoes [AsText].
+func FromText(cell string) string {
+	if looksLikeFormula(cell) {
+		return strings.TrimPrefix(cell, "'")
 	}
 	return cell
 }

@@ -9,7 +9,7 @@ import (
 
 // Notes returns the sentences that say how the numbers were made.
 func (c *Comparison) Notes() []string {
-	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.name(0))}
+	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.Name(0))}
 	if slices.Contains(c.Metrics, Gap) {
 		notes = append(notes, "Gap, and its mean: taken against taken_bound, a proven lower bound for the measured run.")
 	}
@@ -20,6 +20,9 @@ func (c *Comparison) Notes() []string {
 		costs := func(column Column) string { return strings.Join(c.values(column), " or ") }
 		notes = append(notes, fmt.Sprintf("Cycles: instructions, plus %s for a taken transfer, %s for a mispredict and %s for a miss.",
 			costs(TakenCost), costs(MispredictCost), costs(MissCost)))
+	}
+	if samples := slices.DeleteFunc(c.values(Sample), func(n string) bool { return n == "1" }); len(samples) > 0 {
+		notes = append(notes, fmt.Sprintf("Sampled profiles keep about one event in %s.", strings.Join(samples, " or ")))
 	}
 	return append(notes, c.inputNotes()...)
 }
@@ -74,7 +77,9 @@ func someOf(names []string) string {
 }
 
 // Omissions returns the sentences that say what a section's means leave out.
-func (c *Comparison) Omissions(s *Section) (notes []string) {
+func (c *Comparison) Omissions(s *Section) []string { return c.omissions(s, c.Metrics) }
+
+func (c *Comparison) omissions(s *Section, metrics []Column) (notes []string) {
 	if s.idle > 0 {
 		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
 	}
@@ -82,20 +87,20 @@ func (c *Comparison) Omissions(s *Section) (notes []string) {
 		var failed, zeros []string
 		for _, subject := range s.Subjects {
 			// A failure has one row for the program, even among rows for functions.
-			if row := subject.Rows[i]; row != nil && row[Status] != OK {
+			if row := subject.Rows[i]; row == nil && !c.PerFunction || row != nil && row[Status] != OK {
 				failed = append(failed, subject.Name)
 			}
 		}
 		if len(failed) > 0 {
-			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", c.name(i), someOf(failed)))
+			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", c.Name(i), someOf(failed)))
 		}
-		for _, metric := range c.Metrics {
+		for _, metric := range metrics {
 			if n := s.Summarize(i, metric).Zeros; n > 0 {
 				zeros = append(zeros, fmt.Sprintf("%d for %s", n, metric))
 			}
 		}
 		if len(zeros) > 0 {
-			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.name(i), strings.Join(zeros, ", ")))
+			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.Name(i), strings.Join(zeros, ", ")))
 		}
 	}
 	return notes

@@ -24,8 +24,8 @@ func compact(x float64) string {
 	return fmt.Sprintf("%#.4g%c", x, units[0])
 }
 
-// change writes a ratio as a change, in at most 6 characters for all but absurd ones.
-func change(ratio float64) string {
+// Change writes a ratio as a change, in at most 6 characters for all but absurd ones.
+func Change(ratio float64) string {
 	switch percent := 100 * (ratio - 1); {
 	case ratio == 1:
 		return "0.0%"
@@ -46,11 +46,11 @@ func against(row, base *Row, metric Column) string {
 	case !ok || row == base && metric != Gap:
 		return ""
 	case f.value == f.base:
-		return change(1)
+		return Change(1)
 	case f.base == 0:
 		return "from 0"
 	default:
-		return change(f.value / f.base)
+		return Change(f.value / f.base)
 	}
 }
 
@@ -65,7 +65,8 @@ func cell(row, base *Row, metric Column) string {
 	return ""
 }
 
-func (c Column) heading() string {
+// Heading returns what tables and figures call a metric.
+func (c Column) Heading() string {
 	switch c {
 	case ICacheMisses:
 		return "misses"

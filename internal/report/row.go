@@ -6,6 +6,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -52,6 +53,8 @@ const (
 	MispredictCost
 	MissCost
 	Seed
+	Sample
+	Training
 	Train
 	Ref
 
@@ -65,7 +68,7 @@ const (
 var columnNames = strings.Fields(`program sched icache status function
 	transfers fallthroughs taken cond_taken jumps indirect traces trace_exits mispredicts instructions code_bytes
 	icache_accesses icache_misses cycles exttsp taken_bound calls stack_loads stack_stores max_stack_bytes
-	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed train ref
+	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed sample training train ref
 	order gap`)
 
 func (c Column) String() string { return columnNames[c] }
@@ -74,6 +77,14 @@ func (c Column) String() string { return columnNames[c] }
 func (c Column) isSetting() bool { return c == Sched || c == ICache || Commute <= c && c < Train }
 
 func (c Column) isMetric() bool { return Transfers <= c && c < Commute || c == Gap }
+
+// isText reports whether c holds neither numbers nor true and false.
+func (c Column) isText() bool {
+	return c < Transfers || slices.Contains([]Column{Commute, Nonlocal, Saves, Training, Train, Ref, Order}, c)
+}
+
+// MoreIsBetter reports whether the best value of a metric is the highest.
+func (c Column) MoreIsBetter() bool { return c == Fallthroughs || c == ExtTSP }
 
 // ParseMetric returns the column of numbers with that name.
 func ParseMetric(name string) (Column, error) { return parseColumn(name, Column.isMetric) }
@@ -116,9 +127,27 @@ type Row [columnCount]string
 func (r *Row) SetInt(c Column, n int64) { r[c] = strconv.FormatInt(n, 10) }
 
 // SetFloat sets a number to 12 digits, which spreadsheets keep whole, with no exponent.
-func (r *Row) SetFloat(c Column, x float64) {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64)
-	r[c] = strconv.FormatFloat(rounded, 'f', -1, 64)
+func (r *Row) SetFloat(c Column, x float64) { r[c] = floatText(x) }
+
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64)
+	return x
+}
+
+func floatText(x float64) string { return strconv.FormatFloat(rounded(x), 'f', -1, 64) }
+
+// text returns a column as files hold it.
+func (r *Row) text(c Column) string {
+	if c != Gap {
+		return r[c]
+	}
+	switch f, ok := r.over(nil, Gap); {
+	case ok && f.value == f.base:
+		return "0"
+	case ok && f.base > 0:
+		return floatText(f.value/f.base - 1)
+	}
+	return ""
 }
 
 // Fail gives the first line of err as the reason why the row has no numbers.
@@ -153,4 +182,12 @@ func (r *Row) subject() string {
 		return r[Program]
 	}
 	return fmt.Sprintf("%s: %s", r[Program], r[Function])
+}
+
+// stored returns the column by which a metric ranks the rows of one subject.
+func (c Column) stored() Column {
+	if c == Gap {
+		return Taken
+	}
+	return c
 }

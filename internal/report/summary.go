@@ -1,32 +1,54 @@
 package report
 
 import (
+	"fmt"
+	"math"
+
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // A Summary sets one rival against the baseline on one metric, over a section's subjects.
 type Summary struct {
 	// Ratios has one entry for each subject in the mean. Two zeros are a ratio of 1.
 	Ratios []float64
-	// Zeros counts the subjects where only one side is 0, which have no usable ratio.
-	Zeros int
+	// Zeros counts the subjects where only one side is 0. They have no usable
+	// ratio, but they win or lose, and the test ranks them above all others.
+	Zeros              int
+	Wins, Ties, Losses int
+	changes            []change
 }
 
 // Summarize compares the rival with that index to the baseline; for Gap, to the bound.
 func (s *Section) Summarize(rival int, metric Column) (summary Summary) {
 	for _, subject := range s.Subjects {
-		switch f, ok := subject.Rows[rival].over(subject.Rows[0], metric); {
-		case !ok || subject.isIdle():
-		case f.value == f.base:
-			summary.Ratios = append(summary.Ratios, 1)
-		case f.value == 0 || f.base == 0:
-			summary.Zeros++
-		default:
-			summary.Ratios = append(summary.Ratios, f.value/f.base)
+		if f, ok := subject.Rows[rival].over(subject.Rows[0], metric); ok && !subject.isIdle() {
+			summary.add(f, metric)
 		}
 	}
 	return summary
 }
+
+func (s *Summary) add(f fraction, metric Column) {
+	if f.value == f.base {
+		s.Ratios, s.Ties = append(s.Ratios, 1), s.Ties+1
+		return
+	}
+	if (f.value > f.base) == metric.MoreIsBetter() {
+		s.Wins++
+	} else {
+		s.Losses++
+	}
+	s.changes = append(s.changes, change{max(f.value, f.base) / min(f.value, f.base), f.value > f.base})
+	if f.value == 0 || f.base == 0 {
+		s.Zeros++
+	} else {
+		s.Ratios = append(s.Ratios, f.value/f.base)
+	}
+}
+
+// Pairs returns how many subjects have both numbers.
+func (s Summary) Pairs() int { return s.Wins + s.Ties + s.Losses }
 
 // Mean returns the geometric mean of the ratios, if there are any.
 func (s Summary) Mean() (mean float64, ok bool) {
@@ -34,4 +56,48 @@ func (s Summary) Mean() (mean float64, ok bool) {
 		return 0, false
 	}
 	return stat.GeometricMean(s.Ratios, nil), true
+}
+
+// Interval returns Student's 95% interval for the mean, from the logarithms of at least two ratios.
+func (s Summary) Interval() (low, high float64, ok bool) {
+	n := float64(len(s.Ratios))
+	if n < 2 {
+		return 0, 0, false
+	}
+	logs := make([]float64, len(s.Ratios))
+	for i, ratio := range s.Ratios {
+		logs[i] = math.Log(ratio)
+	}
+	mean, deviation := stat.MeanStdDev(logs, nil)
+	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdErr(deviation, n)
+	return math.Exp(mean - margin), math.Exp(mean + margin), true
+}
+
+// P returns the two-sided p-value of Wilcoxon's signed-rank test, unless all pairs are ties.
+func (s Summary) P() (p float64, ok bool) {
+	if len(s.changes) == 0 {
+		return 0, false
+	}
+	return signedRankTest(s.changes), true
+}
+
+// figures are a summary as tables write it.
+type figures struct{ mean, low, high, record, p string }
+
+const notAvailable = "n/a"
+
+func (s Summary) figures() figures {
+	f := figures{notAvailable, notAvailable, notAvailable, fmt.Sprintf("%d/%d/%d", s.Wins, s.Ties, s.Losses), notAvailable}
+	if mean, ok := s.Mean(); ok {
+		f.mean = Change(mean)
+	}
+	if low, high, ok := s.Interval(); ok {
+		f.low, f.high = Change(low), Change(high)
+	}
+	if p, ok := s.P(); ok && p < 0.001 {
+		f.p = "<0.001"
+	} else if ok {
+		f.p = fmt.Sprintf("%.3f", p)
+	}
+	return f
 }

@@ -31,7 +31,7 @@ func WriteTable(w io.Writer, c *Comparison) error {
 		}
 		header := []string{""}
 		for _, metric := range c.Metrics {
-			header = append(header, metric.heading())
+			header = append(header, metric.Heading())
 		}
 		t.row(header)
 		for _, subject := range section.Subjects {
@@ -84,10 +84,10 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 			continue
 		}
 		if row[Status] != OK {
-			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.name(i), row[Status]))
+			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.Name(i), row[Status]))
 			continue
 		}
-		cells := []string{"  " + printable(c.name(i))}
+		cells := []string{"  " + printable(c.Name(i))}
 		for _, metric := range c.Metrics {
 			cells = append(cells, cell(row, s.Rows[0], metric))
 		}
@@ -102,24 +102,45 @@ func (t *textTable) means(c *Comparison, s *Section) {
 	for _, note := range c.Omissions(s) {
 		t.paragraph("", note)
 	}
-	t.paragraph("", "geometric mean against "+c.name(0))
+	t.statistics(c, s)
+	t.paragraph("", "geometric mean against "+c.Name(0))
 	for i := range c.Rivals {
 		onlyGap := i == 0 && len(c.Rivals) > 1
 		if onlyGap && !slices.Contains(c.Metrics, Gap) {
 			continue
 		}
-		cells := []string{"  " + printable(c.name(i))}
+		cells := []string{"  " + printable(c.Name(i))}
 		for _, metric := range c.Metrics {
 			switch mean, ok := s.Summarize(i, metric).Mean(); {
 			case onlyGap && metric != Gap:
 				cells = append(cells, "")
 			case ok:
-				cells = append(cells, change(mean))
+				cells = append(cells, Change(mean))
 			default:
 				cells = append(cells, "n/a")
 			}
 		}
 		t.row(cells)
+	}
+}
+
+func (t *textTable) statistics(c *Comparison, s *Section) {
+	for _, metric := range c.tested {
+		var lines []string
+		for i := 1; i < len(c.Rivals) && metric != Gap; i++ {
+			if summary := s.Summarize(i, metric); summary.Pairs() > 1 {
+				f := summary.figures()
+				lines = append(lines, fmt.Sprintf("%-*s %7s  %7s to %-7s %11s  p %s", schedWidth, c.Name(i), f.mean, f.low, f.high, f.record, f.p))
+			}
+		}
+		if lines == nil {
+			continue
+		}
+		t.paragraph("", fmt.Sprintf("%s: mean change, its 95%% interval, wins/ties/losses, Wilcoxon's test", metric.Heading()))
+		for _, line := range lines {
+			t.paragraph("  ", line)
+		}
+		t.paragraph("", "")
 	}
 }
 

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"math"
+)
+
+type jsonReport struct {
+	By         string                       `json:"by"`
+	Baseline   string                       `json:"baseline"`
+	Notes      []string                     `json:"notes"`
+	Rows       []map[string]json.RawMessage `json:"rows"`
+	Statistics []jsonSummary                `json:"statistics"`
+}
+
+type jsonSummary struct {
+	Settings map[string]json.RawMessage `json:"settings"`
+	Metric   string                     `json:"metric"`
+	Mean     *float64                   `json:"geometric_mean"`
+	Low      *float64                   `json:"low"`
+	High     *float64                   `json:"high"`
+	Wins     int                        `json:"wins"`
+	Ties     int                        `json:"ties"`
+	Losses   int                        `json:"losses"`
+	Zeros    int                        `json:"one_sided_zeros"`
+	LeftOut  int                        `json:"without_pair"`
+	P        *float64                   `json:"p"`
+}
+
+// WriteJSON writes the rows, with null for what does not apply, and the statistics of each metric.
+func WriteJSON(w io.Writer, c *Comparison) error {
+	out := jsonReport{By: c.By.String(), Baseline: c.Baseline, Notes: c.Notes(), Statistics: []jsonSummary{}}
+	columns := c.columns(c.chosen)
+	for i := range c.Rows {
+		out.Rows = append(out.Rows, jsonObject(&c.Rows[i], columns))
+	}
+	for i := range c.Sections {
+		s := &c.Sections[i]
+		for rival, name := range c.Rivals {
+			settings := s.settings
+			settings[c.By] = name
+			for _, metric := range c.Metrics {
+				summary := s.Summarize(rival, metric)
+				mean, hasMean := summary.Mean()
+				low, high, hasInterval := summary.Interval()
+				p, hasP := summary.P()
+				out.Statistics = append(out.Statistics, jsonSummary{
+					jsonObject(&settings, append([]Column{c.By}, c.swept...)), metric.String(),
+					optional(mean, hasMean), optional(low, hasInterval), optional(high, hasInterval),
+					summary.Wins, summary.Ties, summary.Losses, summary.Zeros, len(s.Subjects) - summary.Pairs(), optional(p, hasP),
+				})
+			}
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(out)
+}
+
+// optional rounds away the last bits, in which logarithms differ between machines.
+func optional(x float64, ok bool) *float64 {
+	if !ok || math.IsInf(x, 0) {
+		return nil
+	}
+	return new(rounded(x))
+}
+
+func jsonObject(row *Row, columns []Column) map[string]json.RawMessage {
+	object := make(map[string]json.RawMessage, len(columns))
+	for _, c := range columns {
+		value := json.RawMessage(row.text(c))
+		if len(value) == 0 {
+			value = nil
+		} else if c.isText() {
+			value, _ = json.Marshal(row[c]) // any string can be written
+		}
+		object[c.String()] = value
+	}
+	return object
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Outside a document, the file starts one. LaTeX makes \@nodocument harmless once inside.
+const latexPreamble = `% \input this file in a document that uses booktabs and graphicx, or compile it alone.
+\expandafter\ifx\csname @nodocument\endcsname\relax\def\traceschedend{}\else
+\documentclass{article}\usepackage{booktabs,graphicx}\def\traceschedend{\end{document}}\begin{document}\fi
+`
+
+// A table is cut into floats of so many rows, and LaTeX holds only so many floats at once.
+const rowsPerFloat, floatsPerFlush = 32, 12
+
+// WriteLaTeX writes a booktabs table for each metric. One that is too wide for its column shrinks to fit.
+func WriteLaTeX(w io.Writer, c *Comparison) error {
+	var page strings.Builder
+	page.WriteString(latexPreamble)
+	floats := 0
+	for _, sheet := range c.Sheets() {
+		caption := strings.ToUpper(sheet.Title[:1]) + sheet.Title[1:] + "."
+		parts := slices.Collect(slices.Chunk(sheet.Rows, rowsPerFloat))
+		for i, rows := range parts {
+			part := Sheet{Title: caption, Header: sheet.Header, Rows: rows}
+			if i == len(parts)-1 {
+				part.Totals, part.Notes = sheet.Totals, append(c.SheetNotes(), sheet.Notes...)
+			}
+			writeFloat(&page, part)
+			if floats++; floats%floatsPerFlush == 0 {
+				page.WriteString("\\clearpage\n")
+			}
+			caption = "Continued: " + sheet.Title + "."
+		}
+	}
+	page.WriteString("\\traceschedend\n")
+	_, err := io.WriteString(w, page.String())
+	return err
+}
+
+func writeFloat(page *strings.Builder, sheet Sheet) {
+	header := make([]string, len(sheet.Header))
+	for i, text := range sheet.Header {
+		if header[i] = latexText(text); strings.Contains(text, "+") {
+			header[i] = `\shortstack[r]{` + strings.ReplaceAll(header[i], "+", `\\+`) + "}"
+		}
+	}
+	fmt.Fprintf(page, "\n\\begin{table}[tbp]\n\\centering\\small\n\\caption{%s}\\smallskip\n\\sbox0{\\begin{tabular}{l%s}\n\\toprule\n%s \\\\\n",
+		latexText(sheet.Title), strings.Repeat("r", len(header)-1), strings.Join(header, " & "))
+	for _, rows := range [][][]Cell{sheet.Rows, sheet.Totals} {
+		if len(rows) > 0 {
+			page.WriteString("\\midrule\n")
+		}
+		for _, row := range rows {
+			texts := cellTexts(row, latexText, `\textbf{`, "}")
+			texts[0] = latexText(shortened(row[0].Text))
+			for i := 1; i < len(texts); i++ {
+				texts[i] = strings.Replace(texts[i], "-{}", `$-$`, 1)
+			}
+			page.WriteString(strings.Join(texts, " & ") + " \\\\\n")
+		}
+	}
+	page.WriteString("\\bottomrule\n\\end{tabular}}\n\\ifdim\\wd0>\\linewidth\\resizebox{\\linewidth}{!}{\\usebox0}\\else\\usebox0\\fi\n")
+	if len(sheet.Notes) > 0 {
+		fmt.Fprintf(page, "\\par\\smallskip\\parbox{\\linewidth}{\\raggedright\\footnotesize %s}\n", latexText(strings.Join(sheet.Notes, " ")))
+	}
+	page.WriteString("\\end{table}\n")
+}
+
+// These work in any font encoding. The braces stop ligatures, and the \\ of the line before from taking an argument.
+var latexEscapes = map[rune]string{
+	'\\': `\textbackslash{}`, '{': `\{`, '}': `\}`, '$': `\$`, '&': `\&`, '#': `\#`, '%': `\%`, '_': `\_`,
+	'^': `\textasciicircum{}`, '~': `\textasciitilde{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
+	'"': `\texttt{"}`, '\'': `\texttt{\char13}`, '`': `\texttt{\char18}`, '[': `{[}`, '*': `{*}`, '-': `-{}`,
+}
+
+// A C++ name can be longer than the widest box that TeX can measure.
+const maxLaTeXName = 100
+
+func shortened(name string) string {
+	if runes := []rune(name); len(runes) > maxLaTeXName {
+		return string(runes[:maxLaTeXName/2]) + "..." + string(runes[len(runes)-maxLaTeXName/2:])
+	}
+	return name
+}
+
+// latexText writes a letter that pdflatex lacks by default as its code point.
+func latexText(text string) string {
+	var out strings.Builder
+	for _, r := range printable(text) {
+		switch escape, special := latexEscapes[r]; {
+		case special:
+			out.WriteString(escape)
+		case r < 0x7f || 'À' <= r && r <= 'ÿ' && !strings.ContainsRune("ÐÞðþ", r):
+			out.WriteRune(r)
+		default:
+			fmt.Fprintf(&out, "{[}%U]", r)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Sheet is one metric as a paper shows it: a row for each subject, a column
+// for each rival, and the statistics beneath. Its text is not escaped.
+type Sheet struct {
+	Title        string
+	Header       []string
+	Rows, Totals [][]Cell
+	Notes        []string
+}
+
+// A Cell is marked if no other value in its row is better, unless all are the same.
+type Cell struct {
+	Text string
+	Best bool
+}
+
+// Sheets returns a sheet for each section and metric.
+func (c *Comparison) Sheets() (sheets []Sheet) {
+	for i := range c.Sections {
+		for _, metric := range c.Metrics {
+			sheets = append(sheets, c.sheet(&c.Sections[i], metric))
+		}
+	}
+	return sheets
+}
+
+func (c *Comparison) sheet(s *Section, metric Column) Sheet {
+	sheet := Sheet{Title: metric.Heading(), Header: []string{"program"}, Notes: c.omissions(s, []Column{metric})}
+	if s.Title != "" {
+		sheet.Title += ", with " + s.Title
+	}
+	if c.PerFunction {
+		sheet.Header[0] = "function"
+	}
+	for i := range c.Rivals {
+		sheet.Header = append(sheet.Header, printable(c.Name(i)))
+	}
+	for _, subject := range s.Subjects {
+		row := contest{cells: []Cell{{Text: printable(subject.Name)}}}
+		for _, r := range subject.Rows {
+			switch value, ok := r.Number(metric.stored()); {
+			case r != nil && r[Status] != OK:
+				row.add("failed")
+			case !ok:
+				row.add("")
+			case metric == Gap:
+				row.enter(against(r, nil, Gap), value)
+			default:
+				row.enter(compact(value), value)
+			}
+		}
+		sheet.Rows = append(sheet.Rows, row.judge(metric))
+	}
+	sheet.Totals = c.totals(s, metric)
+	return sheet
+}
+
+func (c *Comparison) totals(s *Section, metric Column) [][]Cell {
+	means := contest{cells: []Cell{{Text: "geometric mean"}}}
+	others := [][]Cell{{{Text: "95% interval from"}}, {{Text: "to"}}, {{Text: "wins/ties/losses"}}, {{Text: "Wilcoxon p"}}}
+	for i := range c.Rivals {
+		summary := s.Summarize(i, metric)
+		f := summary.figures()
+		if mean, ok := summary.Mean(); ok {
+			means.enter(f.mean, mean)
+		} else {
+			means.add(f.mean)
+		}
+		if i == 0 && metric != Gap {
+			f = figures{}
+		}
+		for row, text := range []string{f.low, f.high, f.record, f.p} {
+			others[row] = append(others[row], Cell{Text: text})
+		}
+	}
+	if metric == Gap { // nothing wins against a bound
+		others = others[:2]
+	}
+	if len(s.Subjects) < 2 {
+		others = nil
+	}
+	return append([][]Cell{means.judge(metric)}, others...)
+}
+
+// SheetNotes returns the sentences that go with all sheets.
+func (c *Comparison) SheetNotes() []string {
+	return append(c.Notes(), fmt.Sprintf("The best value of a row is bold. Wins, ties and losses are against %s.", c.Name(0)))
+}
+
+// A contest is a row of cells, of which some have values.
+type contest struct {
+	cells  []Cell
+	at     []int
+	values []float64
+}
+
+func (c *contest) add(text string) { c.cells = append(c.cells, Cell{Text: text}) }
+
+func (c *contest) enter(text string, value float64) {
+	c.at, c.values = append(c.at, len(c.cells)), append(c.values, value)
+	c.add(text)
+}
+
+func (c *contest) judge(metric Column) []Cell {
+	if len(c.values) == 0 {
+		return c.cells
+	}
+	best, worst := slices.Min(c.values), slices.Max(c.values)
+	if metric.MoreIsBetter() {
+		best, worst = worst, best
+	}
+	for i, value := range c.values {
+		c.cells[c.at[i]].Best = value == best && best != worst
+	}
+	return c.cells
+}

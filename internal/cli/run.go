@@ -6,6 +6,9 @@ import (
 	"context"
 	"flag"
 	"io"
+	"os"
+
+	"golang.org/x/term"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/study"
@@ -73,11 +76,17 @@ func defineRun(app *App, flags *flag.FlagSet) action {
 
 func (s *single) config() interp.Config {
 	config := interp.Config{
-		Stdin: s.app.Stdin, Stdout: s.app.Stdout, SkipCounts: true,
+		Stdin: s.app.Stdin, Stdout: s.app.Stdout, Stderr: s.app.Stderr, SkipCounts: true,
 		MaxSteps: s.inputs.Limits.MaxSteps, MaxMemory: s.inputs.Limits.MaxMemory,
 	}
 	if s.inputs.Ref != nil {
 		config.Stdin = bytes.NewReader(s.inputs.Ref.Stdin)
+	}
+	if s.inputs.Args != nil {
+		config.Args = *s.inputs.Args
+	}
+	if file, isFile := config.Stdin.(*os.File); isFile {
+		config.Interactive = term.IsTerminal(int(file.Fd()))
 	}
 	return config
 }

@@ -58,6 +58,7 @@ func (f buildFlags) one() (study.Build, error) {
 // inputFlags say what programs run on.
 type inputFlags struct {
 	train, ref, profile string
+	args                *study.Arguments
 	limits              study.Limits
 }
 
@@ -66,6 +67,11 @@ func defineInputs(flags *flag.FlagSet) *inputFlags {
 	flags.StringVar(&f.train, "train", "", "`FILE` is standard input for the training run (default DIR/inputs/NAME.train.in)")
 	flags.StringVar(&f.ref, "ref", "", "`FILE` is standard input for the measured run (default DIR/inputs/NAME.ref.in)")
 	flags.StringVar(&f.profile, "profile", "", "train on the saved profile in `FILE`")
+	flags.Func("args", "the `WORDS`, quoted as in a shell, are a WASI program's arguments (default in DIR/inputs/NAME.train.args and NAME.ref.args)",
+		func(text string) (err error) {
+			f.args, err = study.ParseArguments(text)
+			return err
+		})
 	flags.Func("max-steps", fmt.Sprintf("stop a run after `N` edges, calls and returns (default %.0e)", float64(interp.DefaultMaxSteps)),
 		func(text string) (err error) {
 			f.limits.MaxSteps, err = between(1, math.MaxInt64-1)(text)
@@ -98,6 +104,9 @@ func (f *inputFlags) check(files []study.File, builds int) error {
 	if f.train+f.ref != "" && !slices.ContainsFunc(files, func(file study.File) bool { return !file.IsGraph() }) {
 		return usage("-train and -ref are a program's standard input; to train a .jsonl on other counts, use -profile")
 	}
+	if f.args != nil && !slices.ContainsFunc(files, study.File.MayTakeArguments) {
+		return usage("-args is for a WASI program: a .wasm, or its .ir")
+	}
 	readings := 0
 	if slices.Contains(files, study.File{Name: study.Stdin}) {
 		readings = builds
@@ -115,7 +124,7 @@ func (f *inputFlags) check(files []study.File, builds int) error {
 }
 
 func (f *inputFlags) read() (in study.Inputs, err error) {
-	in.Limits = f.limits
+	in.Limits, in.Args = f.limits, f.args
 	var trainErr, refErr, profileErr error
 	if f.train != "" {
 		in.Train, trainErr = study.ReadInput(study.File{Name: f.train})

@@ -19,6 +19,7 @@ import (
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
 	"github.com/tracesched/tracesched/ir/tiger"
+	"github.com/tracesched/tracesched/ir/wasm"
 	"github.com/tracesched/tracesched/profile"
 )
 
@@ -85,9 +86,11 @@ func (f File) Bytes() ([]byte, error) {
 
 // The endings of the files in an inputs folder.
 const (
-	trainSuffix    = "train.in"
-	refSuffix      = "ref.in"
-	expectedSuffix = "ref.out"
+	trainSuffix     = "train.in"
+	refSuffix       = "ref.in"
+	expectedSuffix  = "ref.out"
+	trainArgsSuffix = "train.args"
+	refArgsSuffix   = "ref.args"
 )
 
 // companion returns DIR/inputs/NAME.suffix for DIR/NAME.ext.
@@ -101,13 +104,20 @@ func (f File) Paths() []string {
 	if f.embedded {
 		return nil
 	}
-	return []string{f.Name, f.companion(trainSuffix).Name, f.companion(refSuffix).Name, f.companion(expectedSuffix).Name}
+	paths := []string{f.Name}
+	for _, suffix := range []string{trainSuffix, refSuffix, expectedSuffix, trainArgsSuffix, refArgsSuffix} {
+		paths = append(paths, f.companion(suffix).Name)
+	}
+	return paths
 }
 
 func (f File) extension() string { return strings.ToLower(filepath.Ext(f.Name)) }
 
 // IsGraph reports whether the file holds weighted graphs, and no program to run.
 func (f File) IsGraph() bool { return f.extension() == ".jsonl" }
+
+// MayTakeArguments reports whether the file is of a kind that can call WASI.
+func (f File) MayTakeArguments() bool { return !f.embedded && !f.IsGraph() && !f.hasNestedFunctions() }
 
 func (f File) hasNestedFunctions() bool { return f.extension() == ".tig" }
 
@@ -129,10 +139,12 @@ func (f File) Trees(build Build) (*ir.Program, error) {
 		return ir.Parse(f.Name, r)
 	case f.hasNestedFunctions():
 		return tiger.Translate(f.Name, r, build.Frame)
+	case f.extension() == ".wasm":
+		return wasm.Translate(f.Name, r)
 	case f.IsGraph():
 		return nil, fmt.Errorf("%s: this is a profile: it has graphs, but no program", f.Name)
 	}
-	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig or .jsonl", f.Name)
+	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm or .jsonl", f.Name)
 }
 
 // Graphs reads weighted graphs.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 	"syscall"
 
 	"github.com/tracesched/tracesched/internal/report"
@@ -18,6 +19,23 @@ type Input struct {
 	Stdin []byte
 	// Stream, if set, takes the place of Stdin, for a single run.
 	Stream io.Reader
+	args   Arguments
+}
+
+func (in Input) with(args Arguments) *Input {
+	in.args = args
+	return &in
+}
+
+// label names all that the run's counts depend on.
+func (in *Input) label() string {
+	switch {
+	case len(in.args) == 0:
+		return in.Name
+	case in.Name == report.NoInput:
+		return "the arguments " + in.args.String()
+	}
+	return in.Name + " with the arguments " + in.args.String()
 }
 
 // ReadInput reads a file that is to be a run's standard input.
@@ -31,21 +49,29 @@ type Limits struct{ MaxSteps, MaxMemory int64 }
 
 // Config returns the surroundings of a run on this input.
 func (in *Input) Config(limits Limits) interp.Config {
-	return interp.Config{Stdin: cmp.Or[io.Reader](in.Stream, bytes.NewReader(in.Stdin)), MaxSteps: limits.MaxSteps, MaxMemory: limits.MaxMemory}
+	return interp.Config{
+		Stdin: cmp.Or[io.Reader](in.Stream, bytes.NewReader(in.Stdin)), Args: in.args,
+		MaxSteps: limits.MaxSteps, MaxMemory: limits.MaxMemory,
+	}
 }
 
 // Inputs say what to train and to measure on. Those left nil come from the
 // inputs folder beside each program.
 type Inputs struct {
 	Train, Ref *Input
+	Args       *Arguments    // of both runs
 	Profile    *SavedProfile // if set, it takes the place of a training run
 	Limits     Limits
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // optional reads a file, or returns nil if there is none.
 func optional(f File) (*Input, error) {
 	in, err := ReadInput(f)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isMissing(err) {
 		return nil, nil
 	}
 	return in, err
@@ -74,8 +100,32 @@ func (given Inputs) runsOf(f File) (r runs, err error) {
 	return r, cmp.Or(trainErr, refErr, expectedErr)
 }
 
-// HasTraining reports whether f has a profile or an input to train on.
+// savedArguments reads f's files of arguments. One serves for both runs; with none, both are nil.
+func savedArguments(f File) (train, ref *Arguments, err error) {
+	train, trainErr := optionalArguments(f.companion(trainArgsSuffix))
+	ref, refErr := optionalArguments(f.companion(refArgsSuffix))
+	return cmp.Or(train, ref), cmp.Or(ref, train), cmp.Or(trainErr, refErr)
+}
+
+func (given Inputs) addArguments(f File, r runs) (runs, error) {
+	train, ref, err := savedArguments(f)
+	train, ref = cmp.Or(train, &Arguments{}), cmp.Or(ref, &Arguments{})
+	if given.Args != nil {
+		if !slices.Equal(*given.Args, *ref) {
+			r.expected = nil // it is the output for other arguments
+		}
+		train, ref = given.Args, given.Args
+	}
+	r.train, r.ref = r.train.with(*train), r.ref.with(*ref)
+	return r, err
+}
+
+// HasTraining reports whether f has a profile, an input or saved arguments to train on.
 func (given Inputs) HasTraining(f File) bool {
 	r, err := given.runsOf(f)
-	return err != nil || given.Profile != nil || r.train.Name != report.NoInput
+	if err != nil || given.Profile != nil || r.train.Name != report.NoInput {
+		return true
+	}
+	saved, _, _ := savedArguments(f) // Compile reports a fault
+	return saved != nil && given.Args == nil
 }

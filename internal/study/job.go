@@ -76,7 +76,7 @@ func (j *job) compare(ctx context.Context) error {
 	}
 
 	row := j.blankRow()
-	row[report.Train], row[report.Ref] = subject.trainName(), subject.runs.ref.Name
+	row[report.Train], row[report.Ref] = subject.trainName(), subject.runs.ref.label()
 	m := newMeasurement(subject, result)
 	for i := range candidates {
 		if c := &candidates[i]; c.err == nil {

@@ -66,7 +66,10 @@ func Compile(f File, trees *ir.Program, build Build, inputs Inputs) (*Subject, e
 		return nil, err
 	}
 	s := &Subject{File: f, Graphs: program.CFG(), Program: program, inputs: inputs}
-	s.runs, err = inputs.runsOf(f)
+	// Arguments can reach a program only through a MEMORY.
+	if s.runs, err = inputs.runsOf(f); err == nil && len(trees.Memories) > 0 {
+		s.runs, err = inputs.addArguments(f, s.runs)
+	}
 	return s, err
 }
 
@@ -79,7 +82,7 @@ func (s *Subject) Train(ctx context.Context) (cfg.Profile, error) {
 	case s.Program == nil:
 		return s.counts, nil
 	}
-	result, err := s.run(ctx, s.runs.train, s.runs.train.Config(s.inputs.Limits))
+	result, err := s.run(ctx, s.runs.train, s.runs.train.Config(s.inputs.Limits), nil)
 	if result == nil {
 		return nil, err
 	}
@@ -90,19 +93,33 @@ func (s *Subject) trainName() string {
 	if s.inputs.Profile != nil {
 		return s.inputs.Profile.name
 	}
-	return s.runs.train.Name
+	return s.runs.train.label()
 }
 
-// run is a run that must end with exit code 0. A failure names the input.
-func (s *Subject) run(ctx context.Context, input *Input, config interp.Config) (*interp.Result, error) {
+// run is a run that must end with exit code 0. A failure names the input,
+// and shows the end of standard error.
+func (s *Subject) run(ctx context.Context, input *Input, config interp.Config, check *outputCheck) (*interp.Result, error) {
+	var stderr tail
+	config.Stderr = &stderr
+	if check != nil {
+		config.Stdout = check
+	}
 	result, err := s.Program.Run(ctx, config)
 	if err == nil && result.ExitCode != 0 {
 		err = fmt.Errorf("%s: the program exited with code %d", s.File.Name, result.ExitCode)
 	}
-	if err != nil && input.Name != report.NoInput && input.Name != Stdin {
-		err = fmt.Errorf("%w\n  on the input %s", err, input.Name)
+	switch label := input.label(); {
+	case err == nil && check != nil:
+		if wrong := check.verdict(); wrong != nil {
+			err = fmt.Errorf("%s: %w", s.File.Name, wrong)
+		}
+	case err == nil || label == report.NoInput || label == Stdin:
+	case input.Name == report.NoInput:
+		err = fmt.Errorf("%w\n  with %s", err, label)
+	default:
+		err = fmt.Errorf("%w\n  on the input %s", err, label)
 	}
-	return result, err
+	return result, stderr.explain(err)
 }
 
 // measure makes the measured run, and checks its output.
@@ -113,16 +130,11 @@ func (s *Subject) measure(ctx context.Context, onSteps func([]uint32)) (*interp.
 	config := s.runs.ref.Config(s.inputs.Limits)
 	config.OnSteps = onSteps
 	if s.runs.expected == nil {
-		return s.run(ctx, s.runs.ref, config)
+		return s.run(ctx, s.runs.ref, config, nil)
 	}
 	check, err := newOutputCheck(s.runs.expected)
 	if err != nil {
 		return nil, err
 	}
-	config.Stdout = check
-	result, err := s.run(ctx, s.runs.ref, config)
-	if wrong := check.verdict(); err == nil && wrong != nil {
-		err = fmt.Errorf("%s: %w", s.File.Name, wrong)
-	}
-	return result, err
+	return s.run(ctx, s.runs.ref, config, check)
 }

@@ -45,6 +45,9 @@ func TestExamplesGiveTheirOutputAtEveryStage(t *testing.T) {
 				"blocks": p.Linear().MapProcs(func(_ int, proc *ir.Proc) []ir.Stm { return canon.BasicBlocks(proc).Statements() }),
 			}
 			for _, scheduler := range sched.Builtin() {
+				if scheduler.Name == "file" {
+					continue // it has no orders
+				}
 				spec, err := scheduler.With()
 				require.NoError(t, err)
 				layout, err := spec.Layout(sched.ProgramInput{Program: p.CFG(), Profile: result.Profile})

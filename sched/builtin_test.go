@@ -1,7 +1,11 @@
 package sched_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,8 +53,27 @@ func taken(t *testing.T, s sched.Scheduler, f graphgen.Func) int64 {
 	return cost.Taken(f.Graph, f.Counts, order(t, s, f))
 }
 
+// selfSufficient gives the built-in schedulers, with file fed an order for whatever it is asked about.
+func selfSufficient(t testing.TB) []sched.Scheduler {
+	all, folder := sched.Builtin(), t.TempDir()
+	file := &all[slices.IndexFunc(all, func(s sched.Scheduler) bool { return s.Name == "file" })]
+	var calls atomic.Int64
+	file.Params, file.Func = nil, func(in *sched.FuncInput) ([]cfg.Trace, error) {
+		text := fmt.Appendf(nil, "function,order\n%q,0", in.Graph.Name)
+		for b := len(in.Graph.Blocks) - 1; b > 0; b-- {
+			text = fmt.Append(text, " ", b)
+		}
+		path := filepath.Join(folder, fmt.Sprint(calls.Add(1)))
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			return nil, err
+		}
+		return sched.File().Func(&sched.FuncInput{Graph: in.Graph, Params: sched.Params{"path": path, "sched": "", "program": ""}})
+	}
+	return all
+}
+
 func TestBuiltinsConform(t *testing.T) {
-	for _, s := range sched.Builtin() {
+	for _, s := range selfSufficient(t) {
 		t.Run(s.Name, func(t *testing.T) { schedtest.Run(t, s) })
 	}
 }
@@ -85,7 +108,7 @@ func TestGreedyOrders(t *testing.T) {
 }
 
 func BenchmarkScale(b *testing.B) {
-	for _, s := range sched.Builtin() {
+	for _, s := range selfSufficient(b) {
 		b.Run(s.Name, func(b *testing.B) { schedtest.Benchmark(b, s) })
 	}
 }

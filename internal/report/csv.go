@@ -4,7 +4,8 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
-	"strings"
+
+	"github.com/tracesched/tracesched/internal/csvfile"
 )
 
 // Results are rows, all for whole programs or all for functions.
@@ -31,31 +32,9 @@ func WriteCSV(w io.Writer, c *Comparison) error {
 	for _, row := range c.Rows {
 		record := make([]string, len(columns))
 		for i, column := range columns {
-			record[i] = AsText(row.text(column))
+			record[i] = csvfile.Guard(row.text(column))
 		}
 		records = append(records, record)
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// AsText puts an apostrophe before a cell that a spreadsheet would run as a
-// formula, and before one that would otherwise seem to have been so guarded.
-func AsText(cell string) string {
-	if looksLikeFormula(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
-// FromText undoes [AsText].
-func FromText(cell string) string {
-	if looksLikeFormula(cell) {
-		return strings.TrimPrefix(cell, "'")
-	}
-	return cell
-}
-
-func looksLikeFormula(cell string) bool {
-	cell = strings.TrimLeft(cell, "'")
-	return cell != "" && strings.ContainsRune("=+-@\t\r", rune(cell[0]))
 }

@@ -1,17 +1,13 @@
 package report
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/csvfile"
 )
-
-const maxCSVBytes = 1 << 30
 
 // A Merger gathers the rows of saved CSVs, in the order in which they first appear.
 type Merger struct {
@@ -24,46 +20,35 @@ type Merger struct {
 // Unknown columns are ignored. A row that is already there is dropped, and one
 // that contradicts another is an error.
 func (m *Merger) Read(name string, r io.Reader) error {
-	text, err := textfile.ReadAll(r, maxCSVBytes)
+	table, err := csvfile.Open(name, r, Program.String(), Sched.String(), Status.String())
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return err
 	}
-	h, found := findHeader(text)
-	if !found {
-		return fmt.Errorf("%s: not a CSV of results: no line names the columns program, sched and status", name)
-	}
-	if h.repeated != "" {
-		return fmt.Errorf("%s:%d: there are two columns named %s", name, h.line, h.repeated)
-	}
-	perFunction := slices.Contains(h.columns, Function)
+	perFunction := slices.Contains(table.Columns, Function.String())
 	if m.index == nil {
 		m.index, m.PerFunction = map[Row]int{}, perFunction
 	} else if m.PerFunction != perFunction {
-		return fmt.Errorf("%s:%d: rows for functions and rows for whole programs cannot be merged", name, h.line)
+		return fmt.Errorf("%s: rows for functions and rows for whole programs cannot be merged", name)
 	}
-	records := newRecords(h.rest, h.separator)
-	for rows := 0; ; {
-		record, err := records.Read()
-		if errors.Is(err, io.EOF) && rows == 0 {
-			return fmt.Errorf("%s: there are no rows below the header", name)
-		} else if errors.Is(err, io.EOF) {
-			return nil
-		} else if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("%s:%d: %w", name, h.line+fault.StartLine, fault.Err)
-		}
-		if strings.TrimSpace(strings.Join(record, "")) == "" || slices.Equal(record, h.names) {
-			continue // a blank row, or the header of a file that was appended
-		}
-		line, _ := records.FieldPos(0)
-		place := fmt.Sprintf("%s:%d", name, h.line+line)
-		row, err := h.parse(record)
-		if rows++; err == nil {
-			err = m.add(row, place)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", place, err)
-		}
+	fields := make([]int, columnCount) // by column
+	for c := range columnCount {
+		fields[c] = slices.Index(table.Columns, c.String())
 	}
+	return table.Each(func(place string, cells []string) (err error) {
+		var row Row
+		for c := range columnCount {
+			if fields[c] < 0 {
+				continue
+			}
+			if row[c], err = c.restore(cells[fields[c]], table.Separator != ','); err != nil {
+				return fmt.Errorf("%s is %.40q: %w", c, cells[fields[c]], err)
+			}
+		}
+		if err := row.check(); err != nil {
+			return err
+		}
+		return m.add(row, place)
+	})
 }
 
 func (m *Merger) add(row Row, place string) error {
@@ -90,72 +75,14 @@ func (m *Merger) add(row Row, place string) error {
 	return nil
 }
 
-// A header is the line that names the columns.
-type header struct {
-	line      int
-	rest      string
-	separator rune
-	names     []string
-	columns   []Column // by field; Gap, which no row stores, stands for any that is ignored
-	repeated  string
-}
-
-func newRecords(text string, separator rune) *csv.Reader {
-	records := csv.NewReader(strings.NewReader(text))
-	records.Comma, records.FieldsPerRecord, records.TrimLeadingSpace = separator, -1, separator != '\t'
-	return records
-}
-
-// findHeader looks past a few lines of title.
-func findHeader(text string) (h header, found bool) {
-	const maxTitleLines = 20
-	for h.line, h.rest = 1, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text); h.line <= maxTitleLines; h.line++ {
-		var line string
-		line, h.rest, _ = strings.Cut(h.rest, "\n")
-		for _, h.separator = range ",;\t" {
-			h.names, _ = newRecords(line, h.separator).Read() // a title need not be CSV
-			if h.nameColumns(); slices.Contains(h.columns, Program) && slices.Contains(h.columns, Sched) && slices.Contains(h.columns, Status) {
-				return h, true
-			}
-		}
-	}
-	return h, false
-}
-
-func (h *header) nameColumns() {
-	h.columns, h.repeated = nil, ""
-	var seen [columnCount]bool
-	for _, name := range h.names {
-		c := Gap
-		if i := slices.Index(columnNames[:columnCount], strings.ToLower(strings.TrimSpace(name))); i >= 0 {
-			if c = Column(i); seen[c] {
-				h.repeated = c.String()
-			}
-			seen[c] = true
-		}
-		h.columns = append(h.columns, c)
-	}
-}
-
-func (h *header) parse(record []string) (row Row, err error) {
-	if len(record) != len(h.columns) && (len(record) < len(h.columns) || strings.Join(record[len(h.columns):], "") != "") {
-		return row, fmt.Errorf("the row has %d cells, but the header has %d", len(record), len(h.columns))
-	}
-	for i, c := range h.columns {
-		if c == Gap {
-			continue
-		}
-		if row[c], err = c.restore(record[i], h.separator != ','); err != nil {
-			return row, fmt.Errorf("%s is %.40q: %w", c, record[i], err)
-		}
-	}
-	if row[Program] == "" || row[Sched] == "" || row[Status] == "" {
-		return row, errors.New("program, sched and status must not be empty")
+func (r *Row) check() error {
+	if r[Program] == "" || r[Sched] == "" || r[Status] == "" {
+		return errors.New("program, sched and status must not be empty")
 	}
 	for c := range columnCount {
-		if c.isMetric() && row[c] != "" && row[Status] != OK {
-			return row, fmt.Errorf("the row has numbers, but its status is %.40q and not %s", row[Status], OK)
+		if c.isMetric() && r[c] != "" && r[Status] != OK {
+			return fmt.Errorf("the row has numbers, but its status is %.40q and not %s", r[Status], OK)
 		}
 	}
-	return row, nil
+	return nil
 }

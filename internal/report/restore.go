@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/csvfile"
 )
 
 var (
@@ -25,7 +26,7 @@ func (c Column) restore(cell string, decimalComma bool) (string, error) {
 	case trimmed == "":
 		return "", nil
 	case c == Program || c == Function || c == Train || c == Ref:
-		return FromText(cell), nil
+		return csvfile.Unguard(cell), nil
 	case c == Status && strings.EqualFold(trimmed, OK):
 		return OK, nil
 	case trimmed == "NA" || trimmed == "NaN": // as R writes an empty cell
@@ -40,7 +41,7 @@ func (c Column) restore(cell string, decimalComma bool) (string, error) {
 		}
 		return strconv.FormatBool(on), nil
 	case c.isText():
-		return FromText(trimmed), nil
+		return csvfile.Unguard(trimmed), nil
 	case roundedNumber.MatchString(trimmed) && c == ExtTSP:
 		return "", errRounded
 	case roundedNumber.MatchString(trimmed):

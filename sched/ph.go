@@ -1,0 +1,31 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+// PH returns Pettis and Hansen's bottom-up scheduler: each edge in turn, the
+// heaviest first, joins two chains if it leads from the end of one to the start
+// of another. A chain is placed after those that branch to it most.
+func PH() Scheduler {
+	return Scheduler{Name: "ph", Doc: "Pettis and Hansen's chains, joined along the heaviest edges first", Func: bottomUp}
+}
+
+func bottomUp(in *FuncInput) ([]cfg.Trace, error) {
+	if neverRan(in.Counts) {
+		return givenOrder(in)
+	}
+	w := weigh(in)
+	arcs := make([]arc, 0, len(w.Edges))
+	for e, edge := range w.Edges {
+		if count := w.counts.Edges[e]; count > 0 && w.CanFallThrough(e) {
+			arcs = append(arcs, arc{from: edge.From, to: edge.To, count: count, savesJump: len(w.Out(edge.From)) == 1})
+		}
+	}
+	slices.SortFunc(arcs, heavierFirst)
+	c := chains(nil).reset(len(w.Blocks))
+	c.join(arcs)
+	return w.arrange(c, func(cfg.Edge) bool { return true }), nil
+}

@@ -1,0 +1,110 @@
+// Package wasm translates a WebAssembly command module for WASI to trees.
+//
+// Each function becomes a procedure with its name and its branches, locals
+// become temps, and the operand stack is folded into expressions. Globals and
+// tables are data, and the linear memory is a separate, checked [ir.Memory].
+// A 32-bit value, integer or float, is held with its sign extended.
+package wasm
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+
+	"github.com/tracesched/tracesched/ir"
+)
+
+const maxModuleBytes = 64 << 20
+
+// Translate reads a binary module, which must export _start. It takes
+// WebAssembly 2.0 without SIMD and without table or reference instructions. A
+// fault in the module is an [*ir.Error], whose position is a byte offset.
+func Translate(file string, r io.Reader) (*ir.Program, error) {
+	binary, err := io.ReadAll(io.LimitReader(r, maxModuleBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	l, err := load(file, binary)
+	if err != nil {
+		return nil, err
+	}
+	start, exported := l.exports["_start"]
+	if !exported || l.funcs[start].signature != (signature{}) {
+		return nil, &ir.Error{File: file, Cause: "not a WASI command: the module exports no function _start without parameters and results"}
+	}
+	main := &ir.Proc{Name: ir.Main, Body: append(l.startup, &ir.Eval{Exp: call(ir.Pos{}, l.funcs[start].name)})}
+	l.program.Procs = append(l.program.Procs, main)
+	return l.program, nil
+}
+
+// load translates all but main.
+func load(file string, binary []byte) (l *linked, err error) {
+	fault := attempt(func() {
+		if len(binary) > maxModuleBytes {
+			fail(0, fmt.Sprintf("the module is larger than the limit of %d MiB", maxModuleBytes>>20))
+		}
+		// Decoding comes first, because it names what is unsupported, and refuses
+		// the absurd counts for which the validator would allocate.
+		m := decode(binary)
+		validate(binary, m.nameSections)
+		l = link(m)
+	})
+	if fault != nil {
+		fault.File = file
+		return nil, fault
+	}
+	l.program.File = file
+	return l, nil
+}
+
+// attempt returns the fault with which work fails, or nil.
+func attempt(work func()) (fault *ir.Error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *ir.Error:
+			fault = cause
+		default:
+			panic(cause)
+		}
+	}()
+	work()
+	return nil
+}
+
+// fail ends the current [attempt].
+func fail(offset int, cause string) { panic(&ir.Error{Pos: position(offset), Cause: cause}) }
+
+func unsupported(offset int, feature string) { fail(offset, "unsupported feature: "+feature) }
+
+func position(offset int) ir.Pos { return ir.Pos{Col: int32(offset)} }
+
+// validate lets the translation take types and indexes on trust.
+func validate(binary []byte, nameSections []int) {
+	// Under another title the validator skips a name section. It would refuse a
+	// faulty one, and allocate for any count in it.
+	binary = slices.Clone(binary)
+	for _, at := range nameSections {
+		binary[at] = '_'
+	}
+	ctx := context.Background()
+	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter().WithDebugInfoEnabled(false))
+	defer runtime.Close(ctx)
+	err := func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%v", cause)
+			}
+		}()
+		_, err = runtime.CompileModule(ctx, binary)
+		return err
+	}()
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		fail(0, "invalid module: "+cause)
+	}
+}

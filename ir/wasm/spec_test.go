@@ -30,7 +30,11 @@ var edits = map[string][][2]string{
 	"table_fill": {{`\(table.fill \(`, `(table.fill 0 (`}},
 	"table_get":  {{`\(table.get \(`, `(table.get 0 (`}},
 	"table_set":  {{`\(table.set \(`, `(table.set 0 (`}},
-	"table_grow": {{`\(table.grow \(`, `(table.grow 0 (`}},
+	"table_grow": {{`\(table.grow \(`, `(table.grow 0 (`}, {`table.size\)`, `table.size 0)`}},
+	"global": {
+		{`(?m)^  \(global \(import "spectest" "global_(i..)"\) i..\)`, `(global $1 ($1.const 666))`},
+		{`(\$z. (i..)) \(global.get .\)`, `$1 ($2.const 666)`},
+	},
 	"table_size": {{`table.size\)`, `table.size 0)`}},
 }
 

@@ -153,5 +153,6 @@ func (f *translator) branchTable(depths []int) {
 	for _, depth := range distinct {
 		f.place(f.pos, landings[depth])
 		f.leaveTo(f.scope(depth))
+		f.limitSize()
 	}
 }

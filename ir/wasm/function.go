@@ -30,13 +30,18 @@ func (l *linked) translate(fn function) *ir.Proc {
 		if f.pos = position(f.code.at); f.unreachable {
 			f.skipDeadCode()
 		}
-		if f.instruction(f.code.instruction()); l.statements+len(f.body) > maxStatements {
-			fail(f.code.at, fmt.Sprintf("the module needs more than the limit of %d statements", maxStatements))
-		}
+		f.instruction(f.code.instruction())
+		f.limitSize()
 	}
 	l.statements += len(f.body)
 	proc.Body = f.finish()
 	return proc
+}
+
+func (f *translator) limitSize() {
+	if f.statements+len(f.body) > maxStatements {
+		fail(f.code.at, fmt.Sprintf("the module needs more than the limit of %d statements", maxStatements))
+	}
 }
 
 func (f *translator) instruction(in instruction) {

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,4 +198,22 @@ func TestRandomModulesAgreeWithWazero(t *testing.T) {
 		}
 	}
 	require.InDelta(t, modules/2, trapped, modules*0.45, "both traps and returns must be common")
+}
+
+func TestDamagedModulesAreRefusedOrCompile(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(1, 0)), 0
+	for seed := range uint64(15) {
+		module := randomModule(seed)
+		for range 200 {
+			damaged := slices.Clone(module)
+			for range 1 + random.IntN(2) {
+				damaged[random.IntN(len(damaged))] = byte(random.IntN(1 << (1 + random.IntN(8))))
+			}
+			if l, err := load("m.wasm", damaged); err == nil {
+				newDriver(t, l, nil)
+				accepted++
+			}
+		}
+	}
+	require.Positive(t, accepted)
 }

@@ -56,6 +56,14 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}
 }
 
+func TestStatementLimit(t *testing.T) {
+	l, err := load("m.wasm", []byte(command("\x00\x00\x0b")))
+	require.NoError(t, err)
+	l.statements = maxStatements - 1
+	assert.Nil(t, attempt(func() { l.translate(l.funcs[0]) }))
+	assert.ErrorContains(t, attempt(func() { l.translate(l.funcs[0]) }), "limit of 10000000 statements")
+}
+
 func TestNames(t *testing.T) {
 	p, err := Translate("m.wasm", bytes.NewReader(assemble(t,
 		`(func $main) (func $exit) (func $wasm.memory) (func (export "b") (export "a")) (func) (func $func4) (func $named (export "_start"))`)))

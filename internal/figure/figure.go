@@ -1,0 +1,85 @@
+// Package figure draws a comparison for one column of a paper.
+//
+// A figure is made in three steps: a chart holds the values, it lays them out
+// as a drawing of shapes and text, and the drawing is written in a format.
+// Colour never carries a meaning alone.
+package figure
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tracesched/tracesched/internal/report"
+)
+
+// A Figure is a chart that is ready to be drawn.
+type Figure struct {
+	Name    string // a file stem, distinct among the figures of a comparison
+	Caption string // plain text, not escaped
+	chart   interface{ draw(*drawing) }
+}
+
+// All returns the figures that the data allows. It draws nothing.
+func All(c *report.Comparison) []Figure {
+	var figures []Figure
+	for i := range c.Sections {
+		for _, metric := range c.Metrics {
+			figures = append(figures, barFigures(c, &c.Sections[i], metric)...)
+		}
+	}
+	//SIZES
+	taken := map[string]bool{}
+	for i := range figures {
+		name := figures[i].Name
+		for n := 2; taken[strings.ToLower(name)]; n++ { // some file systems ignore case
+			name = fmt.Sprintf("%s-%d", figures[i].Name, n)
+		}
+		figures[i].Name, taken[strings.ToLower(name)] = name, true
+	}
+	return figures
+}
+
+// Render returns the figure as "svg", "pdf" or "png".
+func (f Figure) Render(format string) ([]byte, error) {
+	write, known := writers[format]
+	if !known {
+		return nil, fmt.Errorf("figure format: want svg, pdf or png, not %q", format)
+	}
+	if f.chart == nil {
+		return nil, fmt.Errorf("figure %q has no data", f.Name)
+	}
+	d := &drawing{viewerHasFonts: format == "svg"}
+	f.chart.draw(d)
+	return write(d)
+}
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+
+// stem joins words to a name that is safe for files, URLs and \includegraphics.
+func stem(words ...string) string {
+	const longest = 100
+	name := strings.ReplaceAll(strings.Join(words, "-"), report.ICache.String()+"=", "")
+	name = unsafeInName.ReplaceAllString(name, "-")
+	return strings.Trim(name[:min(len(name), longest)], "-")
+}
+
+// with adds a section's settings to a phrase.
+func with(phrase, settings string) string {
+	if settings == "" {
+		return phrase
+	}
+	return phrase + ", with " + settings
+}
+
+func caption(sentences []string) string { return printable(strings.Join(sentences, " ")) }
+
+// someOf lists a few names, and counts the others.
+func someOf(names []string) string {
+	const most = 6
+	if len(names) > most {
+		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("and %d more", len(names)-most+1))
+	}
+	return strings.Join(names, ", ")
+}

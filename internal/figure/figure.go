@@ -29,7 +29,7 @@ func All(c *report.Comparison) []Figure {
 			figures = append(figures, barFigures(c, &c.Sections[i], metric)...)
 		}
 	}
-	//SIZES
+	figures = append(figures, sizeFigures(c)...)
 	taken := map[string]bool{}
 	for i := range figures {
 		name := figures[i].Name

@@ -1,0 +1,101 @@
+// The data's types, and what all drawings share. The scripts are joined into one module.
+
+/** @typedef {number | string} Count A string where a number would round it. */
+/**
+ * @typedef {object} Layout
+ * @property {string} sched
+ * @property {Record<string, Count>} totals by the CSV's column
+ * @property {string} ways by edge: a key of WAYS
+ * @property {number[]} place by block, like the rest
+ * @property {number[]} addr
+ * @property {number[]} size
+ * @property {number[]} trace
+ * @property {Count[]} [misses]
+ */
+/**
+ * @typedef {object} Func Its blocks are in reverse post-order.
+ * @property {number} blocks how many there are, with those that the lists leave out
+ * @property {string[]} names by block
+ * @property {Count[]} runs by block
+ * @property {number[]} from by edge
+ * @property {number[]} to by edge
+ * @property {Count[]} weights by edge
+ * @property {Layout[]} layouts
+ */
+/**
+ * @typedef {object} View The part of a function that is drawn.
+ * @property {Func} fn
+ * @property {Set<number>} shown blocks, in ascending order
+ * @property {number} mostRuns
+ * @property {number} heaviest
+ */
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** @type {Record<string, string>} */
+const WAYS = { f: "falls", b: "branch", j: "jump", i: "indirect" };
+
+const shortFormat = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** @type {(n: Count | bigint) => string} */
+const exact = (n) => BigInt(n).toLocaleString("en");
+
+/** @type {(n: Count | bigint) => string} */
+const short = (n) => (Number(n) < 10000 ? String(n) : shortFormat.format(BigInt(n)));
+
+/** @type {(n: Count | bigint, one: string, many?: string) => string} */
+const counted = (n, one, many = one + "s") => `${exact(n)} ${Number(n) === 1 ? one : many}`;
+
+/** Keeps the end of a long name, where labels tend to differ. @type {(name: string, most: number) => string} */
+const clipped = (name, most) => ([...name].length > most ? "…" + [...name].slice(1 - most).join("") : name);
+
+/** @type {(numbers: Count[]) => number} */
+const largest = (numbers) => numbers.map(Number).reduce((a, b) => Math.max(a, b), 0);
+
+/**
+ * Strings become text nodes, so a name is never read as markup.
+ * @type {<E extends Element>(element: E, attributes: Attributes, children: (Node | string)[]) => E}
+ */
+const filled = (element, attributes, children) => {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+};
+
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
+const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
+const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(x: number, y: number, style: string, text: string) => SVGElement} */
+const label = (x, y, style, text) => svg("text", { x, y, class: style }, text);
+
+/** @type {(view: View, block: number, bounds: Attributes) => SVGElement} */
+const blockBox = (view, block, bounds) => {
+  const heat = Math.ceil(4 * Math.sqrt(Number(view.fn.runs[block]) / Math.max(view.mostRuns, 1)));
+  return svg("rect", { ...bounds, rx: 3, class: `box heat${heat}` });
+};
+
+/**
+ * Draws an edge along a path, with a head whose base is at x, y.
+ * @param {View} view
+ * @param {Layout} layout
+ * @param {number} edge
+ * @param {string} path
+ * @param {{x: number, y: number, turn: number}} head turn is in degrees, clockwise from downward
+ */
+function arrow(view, layout, edge, path, head) {
+  const { fn } = view, way = layout.ways[edge], weight = Number(fn.weights[edge]);
+  const width = 1 + 3.5 * Math.sqrt(weight / Math.max(view.heaviest, 1)), half = 2.5 + width / 1.5;
+  return svg("g", { class: weight ? way : `${way} never`, "data-from": fn.from[edge], "data-to": fn.to[edge] },
+    svg("title", {}, `${edgeName(fn, edge)}: ${exact(fn.weights[edge])} (${WAYS[way]})`),
+    svg("path", { class: `edge ${way}`, d: path, "stroke-width": width }),
+    svg("path", { class: "head", d: `M${-half} 0H${half}L0 ${HEAD}z`, transform: `translate(${head.x} ${head.y}) rotate(${head.turn})` }));
+}
+
+/** The length of an arrow's head. */
+const HEAD = 6;
+
+/** @type {(fn: Func, edge: number) => string} */
+const edgeName = (fn, edge) => `${fn.names[fn.from[edge]]} → ${fn.names[fn.to[edge]]}`;

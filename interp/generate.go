@@ -37,6 +37,7 @@ func generate(p *Program) *code {
 	for g.index, g.proc = range p.machine.Procs {
 		g.procedure()
 	}
+	fuse(g.instrs)
 	return g.code
 }
 

@@ -1,41 +1,16 @@
+//go:build ignore
+
+// This is the loop to read and to edit. go generate adds a case for each pair
+// of fuse.go, and writes the result to loop_fused.go.
+
 package interp
 
 import (
-	"encoding/binary"
-	"math"
 	"math/bits"
 	"unsafe"
 
 	"github.com/tracesched/tracesched/ir"
 )
-
-// A window points at an activation's first register. The generator keeps
-// register numbers inside the window, and a call checks that the window fits.
-type window struct{ first unsafe.Pointer }
-
-func (w window) at(i int32) *int64     { return (*int64)(unsafe.Add(w.first, int(i)*8)) }
-func (w window) get(i int32) int64     { return *w.at(i) }
-func (w window) float(i int32) float64 { return math.Float64frombits(uint64(*w.at(i))) }
-
-func (in *instr) skip(bytes int32) *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), bytes)) }
-
-func flag(holds bool) int64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
-func floatWord(x float64) int64 {
-	if math.IsNaN(x) {
-		return ir.NaN
-	}
-	return int64(math.Float64bits(x))
-}
-
-func bytesAt(base unsafe.Pointer, offset uint64) []byte {
-	return (*[8]byte)(unsafe.Add(base, offset))[:]
-}
 
 // loop runs instructions until the chunk of steps is full, or it meets one that
 // it cannot finish, which is then left undone. It makes no Go call, because any
@@ -44,7 +19,6 @@ func bytesAt(base unsafe.Pointer, offset uint64) []byte {
 // Every guest address is checked here. In the flat memory an index must be
 // below flatLimit, which spares a word at the end; vm.slow serves that word.
 func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
-	le := binary.LittleEndian
 	for {
 		switch in.op {
 		case opMove:
@@ -261,56 +235,56 @@ func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			*r.at(in.a) = int64(bytesAt(m.flatStart, i)[0])
+			*r.at(in.a) = int64(*(*byte)(unsafe.Add(m.flatStart, i)))
 		case opLoad2:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			*r.at(in.a) = int64(le.Uint16(bytesAt(m.flatStart, i)))
+			*r.at(in.a) = int64(load16(unsafe.Add(m.flatStart, i)))
 		case opLoad4:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			*r.at(in.a) = int64(le.Uint32(bytesAt(m.flatStart, i)))
+			*r.at(in.a) = int64(load32(unsafe.Add(m.flatStart, i)))
 		case opLoad8:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			*r.at(in.a) = int64(le.Uint64(bytesAt(m.flatStart, i)))
+			*r.at(in.a) = int64(load64(unsafe.Add(m.flatStart, i)))
 		case opStore1:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			bytesAt(m.flatStart, i)[0] = byte(r.get(in.a))
+			*(*byte)(unsafe.Add(m.flatStart, i)) = byte(r.get(in.a))
 		case opStore2:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			le.PutUint16(bytesAt(m.flatStart, i), uint16(r.get(in.a)))
+			store16(unsafe.Add(m.flatStart, i), uint16(r.get(in.a)))
 		case opStore4:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			le.PutUint32(bytesAt(m.flatStart, i), uint32(r.get(in.a)))
+			store32(unsafe.Add(m.flatStart, i), uint32(r.get(in.a)))
 		case opStore8:
 			i := uint64(r.get(in.b) + int64(in.c) - m.base)
 			if i >= m.flatLimit {
 				return in, r, out
 			}
 			m.stackAccesses[in.d] += flag(i < m.stackBytes)
-			le.PutUint64(bytesAt(m.flatStart, i), uint64(r.get(in.a)))
+			store64(unsafe.Add(m.flatStart, i), uint64(r.get(in.a)))
 
 		case opGet1:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
@@ -323,19 +297,19 @@ func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
 			if i+2 > m.memoryBytes {
 				return in, r, out
 			}
-			*r.at(in.a) = int64(le.Uint16((*[2]byte)(unsafe.Add(m.memoryStart, i))[:]))
+			*r.at(in.a) = int64(load16(unsafe.Add(m.memoryStart, i)))
 		case opGet4:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+4 > m.memoryBytes {
 				return in, r, out
 			}
-			*r.at(in.a) = int64(le.Uint32((*[4]byte)(unsafe.Add(m.memoryStart, i))[:]))
+			*r.at(in.a) = int64(load32(unsafe.Add(m.memoryStart, i)))
 		case opGet8:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+8 > m.memoryBytes {
 				return in, r, out
 			}
-			*r.at(in.a) = int64(le.Uint64((*[8]byte)(unsafe.Add(m.memoryStart, i))[:]))
+			*r.at(in.a) = int64(load64(unsafe.Add(m.memoryStart, i)))
 		case opGetSigned1:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+1 > m.memoryBytes {
@@ -347,13 +321,13 @@ func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
 			if i+2 > m.memoryBytes {
 				return in, r, out
 			}
-			*r.at(in.a) = int64(int16(le.Uint16((*[2]byte)(unsafe.Add(m.memoryStart, i))[:])))
+			*r.at(in.a) = int64(int16(load16(unsafe.Add(m.memoryStart, i))))
 		case opGetSigned4:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+4 > m.memoryBytes {
 				return in, r, out
 			}
-			*r.at(in.a) = int64(int32(le.Uint32((*[4]byte)(unsafe.Add(m.memoryStart, i))[:])))
+			*r.at(in.a) = int64(int32(load32(unsafe.Add(m.memoryStart, i))))
 		case opPut1:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+1 > m.memoryBytes {
@@ -365,19 +339,19 @@ func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
 			if i+2 > m.memoryBytes {
 				return in, r, out
 			}
-			le.PutUint16((*[2]byte)(unsafe.Add(m.memoryStart, i))[:], uint16(r.get(in.a)))
+			store16(unsafe.Add(m.memoryStart, i), uint16(r.get(in.a)))
 		case opPut4:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+4 > m.memoryBytes {
 				return in, r, out
 			}
-			le.PutUint32((*[4]byte)(unsafe.Add(m.memoryStart, i))[:], uint32(r.get(in.a)))
+			store32(unsafe.Add(m.memoryStart, i), uint32(r.get(in.a)))
 		case opPut8:
 			i := uint64(uint32(r.get(in.b))) + uint64(uint32(in.c))
 			if i+8 > m.memoryBytes {
 				return in, r, out
 			}
-			le.PutUint64((*[8]byte)(unsafe.Add(m.memoryStart, i))[:], uint64(r.get(in.a)))
+			store64(unsafe.Add(m.memoryStart, i), uint64(r.get(in.a)))
 
 		case opCall, opCallIndirect:
 			index := int64(in.d)
@@ -412,18 +386,18 @@ func (m *vm) loop(in *instr, r window, out *uint32) (*instr, window, *uint32) {
 			*r.at(in.a) = m.sp + proc.frameSize
 			fp := m.sp + proc.frameSize - m.base
 			for i := fp + proc.localsEnd; i < fp; i += ir.WordSize {
-				le.PutUint64(bytesAt(m.flatStart, uint64(i)), 0)
+				store64(unsafe.Add(m.flatStart, uint64(i)), 0)
 			}
 			var returnAddress, callerFP int64
 			if caller := m.call(m.depth - 1).e; caller != noCaller {
 				returnAddress, callerFP = procBase+int64(caller), r.get(in.a)+m.procs[caller].frameSize
 			}
-			le.PutUint64(bytesAt(m.flatStart, uint64(fp+proc.returnAddress)), uint64(returnAddress))
-			le.PutUint64(bytesAt(m.flatStart, uint64(fp+proc.callerFP)), uint64(callerFP))
+			store64(unsafe.Add(m.flatStart, uint64(fp+proc.returnAddress)), uint64(returnAddress))
+			store64(unsafe.Add(m.flatStart, uint64(fp+proc.callerFP)), uint64(callerFP))
 		case opLoadArg:
-			*r.at(in.a) = int64(le.Uint64(bytesAt(m.flatStart, uint64(m.sp+in.constant()-m.base))))
+			*r.at(in.a) = int64(load64(unsafe.Add(m.flatStart, uint64(m.sp+in.constant()-m.base))))
 		case opStoreArg:
-			le.PutUint64(bytesAt(m.flatStart, uint64(m.sp+in.constant()-m.base)), uint64(r.get(in.a)))
+			store64(unsafe.Add(m.flatStart, uint64(m.sp+in.constant()-m.base)), uint64(r.get(in.a)))
 		default:
 			return in, r, out
 		}

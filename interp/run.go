@@ -133,15 +133,15 @@ func (m *vm) fillChunk() (filled int, stop error) {
 // slow does the instruction at which the loop stopped, or makes it possible.
 // For a call of a built-in, it returns that built-in instead.
 func (m *vm) slow() (builtin, error) {
-	in, r := m.in, m.window
-	switch in.op {
+	in, r := *m.in, m.window
+	switch in.op = in.op.unfused(); in.op {
 	case opHalt:
 		return nil, exit(0)
 	case opBuiltin:
 		return builtinsInOrder[in.d], nil
 	case opCheckCallee:
 		_, run, err := m.program.callee(r.get(in.b), int(in.c))
-		m.in = in.skip(instrSize)
+		m.in = m.in.skip(instrSize)
 		return run, err
 	case opCall:
 		return nil, m.makeRoom(int(in.d))
@@ -166,12 +166,12 @@ func (m *vm) slow() (builtin, error) {
 			return nil, err
 		}
 	}
-	m.in = in.skip(instrSize)
+	m.in = m.in.skip(instrSize)
 	return nil, nil
 }
 
 // access does a load or store that the loop would not.
-func (m *vm) access(in *instr, r window) error {
+func (m *vm) access(in instr, r window) error {
 	var cell []byte
 	var err error
 	switch op := in.op; {

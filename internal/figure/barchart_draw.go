@@ -2,7 +2,6 @@ package figure
 
 import (
 	"image/color"
-	"slices"
 
 	"github.com/tracesched/tracesched/internal/report"
 )
@@ -10,12 +9,11 @@ import (
 const (
 	widestBand   = 4 // panels
 	headingLines = 3
-	rowHeight    = 7.4
+	rowHeight    = 7.3
 	panelGap     = 5.0
 	valueWidth   = 26.0
-	narrowest    = 40.0 // panel
-	// A band's foot holds the means' values and the ticks' labels.
-	footHeight = 2*lineHeight + 3
+	narrowest    = 40.0           // panel
+	footHeight   = lineHeight + 3 // for the ticks' labels
 )
 
 var (
@@ -27,7 +25,7 @@ var (
 func (b *barChart) mostRows(columns int) int {
 	bands := (len(b.panels) + columns - 1) / columns
 	room := (pageHeight-margin-titleLines*lineHeight-2)/float64(bands) - headingLines*lineHeight - footHeight
-	return int(room/rowHeight) - 1
+	return int(room/rowHeight) - 2 // the mean's bar and its value
 }
 
 func (b *barChart) draw(d *drawing) {
@@ -84,28 +82,26 @@ type panel struct {
 func (p panel) x(change float64) float64 { return p.left + p.width*p.axis.share(change) }
 
 func (p panel) draw(bars []bar) (bottom float64) {
-	bottom = p.top + float64(len(bars))*rowHeight
-	p.ticks(bottom)
+	end := p.top + float64(len(bars))*rowHeight
+	bottom = end
+	if last := bars[len(bars)-1]; last.isMean && !p.hasValues {
+		bottom += rowHeight
+		p.write(last.text(), point{p.left + p.width/2, bottom - rowHeight/2}, centred, true)
+	}
+	p.ticks(end, bottom)
 	for row, one := range bars {
 		p.bar(one, p.top+(float64(row)+0.5)*rowHeight)
 	}
-	p.line(pen{color: black, width: 0.5}, point{p.x(0), p.top}, point{p.x(0), bottom})
+	p.line(pen{color: black, width: 0.5}, point{p.x(0), p.top}, point{p.x(0), end})
 	p.line(pen{color: black, width: 0.5}, point{p.left, bottom}, point{p.left + p.width, bottom})
-	if last := bars[len(bars)-1]; last.isMean && !p.hasValues {
-		p.write(last.text(), point{p.left + p.width/2, bottom + 1.5*lineHeight + 1.5}, centred, true)
-		if p.left < margin+columnWidth/2 && !slices.ContainsFunc(p.labels, func(l label) bool { return l.text == meanName && l.at.y > bottom }) {
-			p.write(meanName, point{p.left - panelGap, bottom + 1.5*lineHeight + 1.5}, flushRight, true)
-		}
-		return bottom + footHeight
-	}
-	return bottom + footHeight - lineHeight + 2
+	return bottom + footHeight
 }
 
-func (p panel) ticks(bottom float64) {
+func (p panel) ticks(gridEnd, bottom float64) {
 	const leastDistance = 15
 	for _, tick := range p.axis.ticks((p.axis.high - p.axis.low) * leastDistance / p.width) {
 		x, text := p.x(tick), tickText(tick)
-		p.line(pen{color: gridGrey, width: 0.3}, point{x, p.top}, point{x, bottom})
+		p.line(pen{color: gridGrey, width: 0.3}, point{x, p.top}, point{x, gridEnd})
 		p.line(pen{color: black, width: 0.5}, point{x, bottom}, point{x, bottom + 1.5})
 		half := textWidth(text, false) / 2
 		x = min(max(x, p.left+half-1), p.left+p.width-half+1) // clear of the next panel's
@@ -139,7 +135,9 @@ func (p panel) bar(b bar, y float64) {
 	switch text := b.text(); {
 	case p.hasValues:
 		p.write(text, point{right + valueWidth, y}, flushRight, b.isMean)
-	case b.isMean: // its value stands beneath the axis
+	case b.isMean: // its value stands beneath it
+	case p.axis.share(0) < 0.05: // the bars only rise, so small ones leave room for their values
+		p.write(text, point{right - 2, y}, flushRight, false)
 	case isCut || b.note != "":
 		// The other side of the zero line is free.
 		if need := snap(textWidth(text, false) + 1); snap(zero-p.left) >= need-2 {

@@ -38,11 +38,16 @@ type pen struct {
 	dashes []float64
 }
 
-// A label is text, placed by the left end of its baseline.
+// A label is text, aligned to a point on its baseline.
 type label struct {
-	text string
-	at   point
-	bold bool
+	text  string
+	at    point
+	align alignment
+	bold  bool
+}
+
+func (l label) start() point {
+	return point{snap(l.at.x - float64(l.align)*textWidth(l.text, l.bold)), l.at.y}
 }
 
 // A drawing is columnWidth wide. Its labels lie above its shapes.
@@ -89,8 +94,8 @@ const (
 // write places a line of text, with the middle of its capitals at the anchor's height.
 func (d *drawing) write(text string, anchor point, align alignment, bold bool) {
 	if text = d.spell(text); text != "" {
-		at := point{snap(anchor.x - float64(align)*textWidth(text, bold)), snap(anchor.y + 0.35*fontSize)}
-		d.labels = append(d.labels, label{text, at, bold})
+		at := point{snap(anchor.x), snap(anchor.y + 0.35*fontSize)}
+		d.labels = append(d.labels, label{text, at, align, bold})
 	}
 }
 

@@ -2,6 +2,8 @@ package figure
 
 import (
 	"bytes"
+	"fmt"
+	"html"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
@@ -15,30 +17,48 @@ var writers = map[string]func(*drawing) ([]byte, error){"svg": writeSVG, "png": 
 
 func writeSVG(d *drawing) ([]byte, error) {
 	canvas := vgsvg.New(columnWidth, vg.Length(snap(d.height)))
-	paint(canvas, d)
+	paintShapes(canvas, d)
 	var out bytes.Buffer
 	_, err := canvas.WriteTo(&out)
-	// Arial and Helvetica have the same widths. A label cannot match, as its tabs and quotes are escaped.
-	const family = "\tstyle=\"font-family:Liberation Sans"
-	return bytes.ReplaceAll(out.Bytes(), []byte(family), []byte(family+",Arial,Helvetica,sans-serif")), err
+	svg := bytes.NewBuffer(bytes.TrimSuffix(out.Bytes(), []byte("</svg>\n")))
+	// A viewer may have only a wider font. Unlike vgsvg's text, this keeps its alignment and length then.
+	fmt.Fprintf(svg, `<g font-family="Liberation Sans,Arial,Helvetica,sans-serif" font-size="%g">`+"\n", fontSize)
+	for _, l := range d.labels {
+		attributes := map[alignment]string{centred: ` text-anchor="middle"`, flushRight: ` text-anchor="end"`}[l.align]
+		if l.bold {
+			attributes += ` font-weight="bold"`
+		}
+		fmt.Fprintf(svg, `<text x="%g" y="%g" textLength="%g" lengthAdjust="spacingAndGlyphs"%s>%s</text>`+"\n",
+			l.at.x, l.at.y, snap(textWidth(l.text, l.bold)), attributes, html.EscapeString(l.text))
+	}
+	svg.WriteString("</g>\n</svg>\n")
+	return svg.Bytes(), err
 }
 
 func writePNG(d *drawing) ([]byte, error) {
 	canvas := vgimg.NewWith(vgimg.UseWH(columnWidth, vg.Length(snap(d.height))), vgimg.UseDPI(300))
-	paint(canvas, d)
+	paintShapes(canvas, d)
+	canvas.SetColor(black)
+	for _, l := range d.labels {
+		canvas.FillString(face(l.bold), d.flip(l.start()), l.text)
+	}
 	var out bytes.Buffer
 	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&out)
 	return out.Bytes(), err
 }
 
-func paint(canvas vg.Canvas, d *drawing) {
-	flip := func(p point) vg.Point { return vg.Point{X: vg.Length(p.x), Y: vg.Length(snap(d.height) - p.y)} }
+// flip measures from the bottom, as vg does.
+func (d *drawing) flip(p point) vg.Point {
+	return vg.Point{X: vg.Length(p.x), Y: vg.Length(snap(d.height) - p.y)}
+}
+
+func paintShapes(canvas vg.Canvas, d *drawing) {
 	background := shape{points: []point{{0, 0}, {columnWidth, 0}, {columnWidth, snap(d.height)}, {0, snap(d.height)}}, closed: true, fill: white}
 	for _, s := range append([]shape{background}, d.shapes...) {
 		var path vg.Path
-		path.Move(flip(s.points[0]))
+		path.Move(d.flip(s.points[0]))
 		for _, p := range s.points[1:] {
-			path.Line(flip(p))
+			path.Line(d.flip(p))
 		}
 		if s.closed {
 			path.Close()
@@ -55,10 +75,6 @@ func paint(canvas vg.Canvas, d *drawing) {
 			canvas.SetLineDash(dashes, 0)
 			canvas.Stroke(path)
 		}
-	}
-	canvas.SetColor(black)
-	for _, l := range d.labels {
-		canvas.FillString(face(l.bold), flip(l.at), l.text)
 	}
 }
 
@@ -96,7 +112,7 @@ func writePDF(d *drawing) ([]byte, error) {
 			style = "B"
 		}
 		pdf.SetFont("sans", style, fontSize)
-		pdf.Text(l.at.x, l.at.y, l.text)
+		pdf.Text(l.start().x, l.at.y, l.text)
 	}
 	var out bytes.Buffer
 	err := pdf.Output(&out)

@@ -14,6 +14,7 @@ type lineChart struct {
 	title  string
 	caches []cost.Geometry
 	lines  []series
+	base   series
 	axis   axis
 }
 
@@ -58,7 +59,7 @@ func (l *lineChart) scale() (sentences []string) {
 	default:
 		l.axis = axis{high: rounded(most * 1.05)}
 	}
-	return append(sentences, "Each line is moved a little sideways, so that equal values stay visible.")
+	return append(sentences, l.explainChanges()...)
 }
 
 // place returns how far along the axis a cache lies, from 0 to 1.
@@ -92,10 +93,10 @@ func (l *lineChart) valueTicks() []float64 {
 }
 
 func (l *lineChart) draw(d *drawing) {
-	const plotHeight = 150
+	const plotHeight = 110
 	ink, grid := pen{color: black, width: 0.5}, pen{color: gridGrey, width: 0.3}
 	top := d.title(l.title) + 3
-	left, right, bottom := 0.0, columnWidth-margin, top+plotHeight
+	left, right, bottom := margin+20, columnWidth-margin, top+plotHeight
 	for _, tick := range l.valueTicks() {
 		left = max(left, margin+textWidth(tickText(tick), false)+3)
 	}
@@ -106,21 +107,12 @@ func (l *lineChart) draw(d *drawing) {
 	}
 	d.line(ink, point{left, top}, point{left, bottom}, point{right, bottom})
 
-	// The lines' markers fan out over a part of the room between two caches.
-	fan := min(3.2*float64(len(l.lines)-1), 0.4*(right-left)/float64(len(l.caches)))
-	inset := max(fan/2+5, 9)
+	inset := max(l.fan(right-left)/2+5, 9)
 	x := func(cache int) float64 { return left + inset + (right-left-2*inset)*l.place(cache) }
 	for cache := range l.caches {
 		d.line(ink, point{x(cache), bottom}, point{x(cache), bottom + 2})
 	}
-	legendTop := l.labelCaches(d, x, bottom+3)
-	at := func(line, cache int) point {
-		shift := 0.0
-		if len(l.lines) > 1 {
-			shift = fan * (float64(line)/float64(len(l.lines)-1) - 0.5)
-		}
-		return point{x(cache) + shift, y(l.lines[line].values[cache])}
-	}
+	at := func(line, cache int) point { return point{x(cache), y(l.lines[line].values[cache])} }
 	for line := range l.lines {
 		for cache := range l.caches {
 			if next, ok := l.next(cache); ok {
@@ -133,7 +125,11 @@ func (l *lineChart) draw(d *drawing) {
 			lineStyles[line].mark(d, at(line, cache))
 		}
 	}
-	d.height = l.legend(d, legendTop) + margin
+	end := l.labelCaches(d, x, bottom+3)
+	if len(l.lines) > 1 {
+		end = l.labelCaches(d, x, l.drawChanges(d, x, left, right, end)+3)
+	}
+	d.height = l.legend(d, end) + margin
 }
 
 // labelCaches labels each cache that has room, and returns where the labels end.

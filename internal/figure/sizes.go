@@ -141,7 +141,7 @@ func (s *sweep) figure(c *report.Comparison, programs []string) []Figure {
 	}
 	sentences := []string{with(what+" against cache size: "+of, s.title) + "."}
 	if isRate {
-		sentences = append(sentences, "Each layout's misses are divided by its own instructions, added jumps included.")
+		sentences = append(sentences, "All lines count the instructions of "+lines[0].name+", so that added jumps do not lower a rate.")
 	}
 	if c.PerFunction {
 		sentences = append(sentences, "A program is the sum of its functions.")
@@ -154,7 +154,7 @@ func (s *sweep) figure(c *report.Comparison, programs []string) []Figure {
 	}
 	var figures []Figure
 	for some := range slices.Chunk(lines, len(lineStyles)) {
-		chart := &lineChart{title: with(what+": "+of, s.title), caches: s.caches, lines: some}
+		chart := &lineChart{title: with(what+": "+of, s.title), caches: s.caches, lines: some, base: lines[0]}
 		figures = append(figures, Figure{stem("misses-by-size", s.title), caption(slices.Concat(sentences, chart.scale())), chart})
 	}
 	return figures
@@ -170,8 +170,9 @@ func (s *sweep) means(c *report.Comparison, rivals []int, programs []string) (li
 			var misses, perThousand float64
 			for _, program := range programs {
 				t := s.totals[trial{program, rival, cache}]
-				misses, perThousand = misses+t.misses, perThousand+1000*t.misses/t.instructions
-				isRate = isRate && t.instructions > 0
+				instructions := s.totals[trial{program, rivals[0], cache}].instructions
+				misses, perThousand = misses+t.misses, perThousand+1000*t.misses/instructions
+				isRate = isRate && instructions > 0
 			}
 			n := float64(len(programs))
 			count.values, rate.values = append(count.values, misses/n), append(rate.values, perThousand/n)

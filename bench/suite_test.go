@@ -27,7 +27,7 @@ var (
 // compare runs the suite, which also checks each output, against the first scheduler.
 func compare(t testing.TB, schedulers ...sched.Scheduler) *report.Section {
 	plan := study.Plan{
-		Files: study.Suite(), Builds: []study.Build{defaultBuild},
+		Files: study.Suite(), Builds: []study.Build{defaultBuild}, Trainings: []study.Training{{On: study.OnTrain}},
 		Caches: []cost.Geometry{smallCache}, Penalties: []cost.Penalties{cost.DefaultPenalties()},
 	}
 	for _, s := range schedulers {
@@ -76,7 +76,8 @@ func loadSuite(b *testing.B) (suite []program) {
 		subject, err := study.Compile(file, p.trees, defaultBuild, study.Inputs{})
 		require.NoError(b, err)
 		p.compiled = subject.Program
-		p.train, err = subject.Train(b.Context())
+		lessons, err := subject.Train(b.Context(), study.OnTrain)
+		p.train = lessons.Profile
 		require.NoError(b, err)
 		suite = append(suite, p)
 	}

@@ -3,7 +3,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -28,6 +27,8 @@ type App struct {
 	Schedulers     []sched.Scheduler
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	args []string
 }
 
 // A usageError is a fault of the command line.
@@ -55,12 +56,13 @@ func forms() []form {
 		{"run", "run [flags] FILE", "run one program on standard input", defineRun},
 		{"dump", "dump [flags] FILE", "print a stage of one program", defineDump},
 		{"profile", "profile [flags] FILE", "print one program's weighted graphs as .jsonl", defineProfile},
+		{"report", "report [flags] RESULTS.csv...", "merge saved results into tables and figures", defineReport},
 	}
 }
 
 // Run runs the command on its arguments, and returns the exit status.
 func (app *App) Run(ctx context.Context, args []string) int {
-	if len(args) > 0 && args[0] == "help" {
+	if app.args = args; len(args) > 0 && args[0] == "help" {
 		args = append(args[1:len(args):len(args)], "-help")
 	}
 	chosen := forms()[0]
@@ -121,12 +123,19 @@ func (app *App) warn(message string) { fmt.Fprintln(app.Stderr, "experiment:", m
 // output writes to standard output, or makes a file whole or not at all.
 func (app *App) output(ctx context.Context, path string, write func(io.Writer) error) error {
 	var all bytes.Buffer
-	if err := cmp.Or(write(&all), ctx.Err()); err != nil {
+	if err := write(&all); err != nil {
+		return err
+	}
+	return app.outputBytes(ctx, path, all.Bytes())
+}
+
+func (app *App) outputBytes(ctx context.Context, path string, data []byte) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if path == "" || path == "-" {
-		_, err := all.WriteTo(app.Stdout)
+		_, err := app.Stdout.Write(data)
 		return err
 	}
-	return atomicfile.Write(path, all.Bytes())
+	return atomicfile.Write(path, data)
 }

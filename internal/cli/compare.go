@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/study"
 	"github.com/tracesched/tracesched/sched"
 )
@@ -28,17 +26,19 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		baselineText = flags.String("baseline", "greedy", "percentages are against `SCHEDULER`, which is always measured")
 		suite        = flags.Bool("suite", false, "add the embedded bench suite to the files")
 		perFunction  = flags.Bool("per-function", false, "a row for each function, with its order of blocks")
-		format       = choiceFlag(flags, "format", []string{"table", "csv"}, "the report's form (default by the ending of -o, else table)")
-		path         = flags.String("o", "", "write the report to `FILE`")
-		view         = defineView(flags)
+		timePath     = flags.String("time", "", "write each scheduler's time on each function to `FILE`, as CSV")
+		outputs      = defineOutputs(flags)
 		caches       = defineCaches(flags)
 		penalties    = definePenalties(flags)
 		build        = defineBuild(flags)
 		inputs       = defineInputs(flags)
-		seed         = defineSeed(flags)
+		trainings    = defineTrainings(flags)
 	)
 	return func(ctx context.Context, names []string) error {
-		plan := &study.Plan{Builds: build.all(), Caches: caches.values, Penalties: penalties(), Seed: *seed, PerFunction: *perFunction}
+		plan := &study.Plan{
+			Builds: build.all(), Caches: caches.values, Penalties: penalties(), Trainings: trainings(),
+			PerFunction: *perFunction, Timed: *timePath != "", Detailed: *outputs.page != "",
+		}
 		baseline, err := app.parseSpec("baseline", *baselineText)
 		if err != nil {
 			return err
@@ -52,7 +52,8 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		if plan.Files = distinct(plan.Files); len(plan.Files) == 0 {
 			return usage("name some files, or try -suite")
 		}
-		if err := cmp.Or(inputs.check(plan.Files, len(plan.Builds)), checkOutput(*path, inputs.with(plan.Files))); err != nil {
+		sources := append(inputs.with(plan.Files, plan.Trainings), namedBy(plan.Specs)...)
+		if err := cmp.Or(inputs.check(plan.Files, len(plan.Builds)), outputs.check(fileNames(sources), *timePath)); err != nil {
 			return err
 		}
 		if plan.Inputs, err = inputs.read(); err != nil {
@@ -65,12 +66,10 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		for _, failure := range outcome.Failures {
 			app.warn(failure.Error())
 		}
-		err = app.output(ctx, *path, func(w io.Writer) error {
-			if *format == "csv" || *format == "" && strings.EqualFold(filepath.Ext(*path), ".csv") {
-				return report.WriteCSV(w, report.Compare(outcome.Results, view(baseline.String())))
-			}
-			return report.WriteTable(w, report.Compare(outcome.Results, view(baseline.String())))
-		})
+		err = outputs.write(ctx, app, outcome.Results, baseline.String(), outcome.Details, sources)
+		if err == nil && plan.Timed {
+			err = app.output(ctx, *timePath, func(w io.Writer) error { return study.WriteTimings(w, outcome.Timings) })
+		}
 		if err == nil && len(outcome.Failures) > 0 {
 			return exitStatus(exitFailed)
 		}

@@ -53,9 +53,10 @@ func (d dumper) graphs(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	drawing := dump.Graphs{Program: subject.Graphs}
-	if drawing.Counts, err = subject.Train(ctx); err == nil && d.stage == stageTraces {
-		drawing.Layout, err = d.layOut(d.spec, subject.Graphs, drawing.Counts)
+	lessons, err := d.learn(ctx, subject)
+	drawing := dump.Graphs{Program: subject.Graphs, Counts: lessons.Profile}
+	if err == nil && d.stage == stageTraces {
+		drawing.Layout, err = d.layOut(d.spec, subject.Graphs, lessons)
 	}
 	if err != nil {
 		return err
@@ -86,10 +87,12 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 		return append(block.Body[:len(block.Body):len(block.Body)], block.End)
 	}}
 	if d.stage == stageTraces {
-		if drawing.Counts, err = d.counts(ctx, trees, program.CFG); err != nil {
+		lessons, err := d.lessons(ctx, trees, program.CFG)
+		if err != nil {
 			return err
 		}
-		if drawing.Layout, err = d.layOut(d.spec, program.CFG, drawing.Counts); err != nil {
+		drawing.Counts = lessons.Profile
+		if drawing.Layout, err = d.layOut(d.spec, program.CFG, lessons); err != nil {
 			return err
 		}
 	}
@@ -104,21 +107,22 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 	return ir.Print(w, program.Linear)
 }
 
-// counts returns what the scheduler trains on, or nil if it has no use for that.
-func (d dumper) counts(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (cfg.Profile, error) {
+// lessons returns what the scheduler trains on, or nothing if it has no use for that.
+func (d dumper) lessons(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (l study.Lessons, err error) {
 	switch {
 	case !needsTraining(d.spec):
-		return nil, nil
-	case d.inputs.Profile != nil:
-		return d.inputs.Profile.Fit(d.file, graphs)
+		return l, nil
+	case d.inputs.Profiles != nil && d.training.On == study.OnTrain:
+		l.Profile, err = d.inputs.FitProfiles(d.file, graphs)
+		return l.Thinned(graphs, d.training), err
 	}
 	if err := ir.Verify(trees); err != nil {
 		d.app.warn("the program cannot run, so all counts are 0: " + firstLine(err))
-		return cfg.NewProfile(graphs), nil
+		return study.Lessons{Profile: cfg.NewProfile(graphs)}, nil
 	}
 	subject, err := study.Compile(d.file, trees, d.build, d.inputs)
 	if err != nil {
-		return nil, err
+		return l, err
 	}
 	return d.train(ctx, subject)
 }

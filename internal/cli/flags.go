@@ -163,11 +163,15 @@ func between(low, high int64) func(string) (int64, error) {
 func choiceFlag(flags *flag.FlagSet, name string, choices []string, usage string) *string {
 	var chosen string
 	flags.Func(name, fmt.Sprintf("`%s`: %s", strings.Join(choices, "|"), usage), func(text string) error {
-		if !slices.Contains(choices, text) {
-			return errors.New("want one of " + strings.Join(choices, ", "))
-		}
 		chosen = text
-		return nil
+		return checkChoice(text, choices)
 	})
 	return &chosen
+}
+
+func checkChoice(text string, choices []string) error {
+	if !slices.Contains(choices, text) {
+		return errors.New("want one of " + strings.Join(choices, ", "))
+	}
+	return nil
 }

@@ -17,17 +17,17 @@ func defineProfile(app *App, flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		if !s.inputs.HasTraining(s.file) && !s.file.IsGraph() {
-			s.inputs.Train = &study.Input{Name: study.Stdin, Stream: app.Stdin}
+		if s.trainsOnStdin() {
+			s.inputs.Train = []*study.Input{{Name: study.Stdin, Stream: app.Stdin}}
 		}
 		subject, err := study.Load(s.file, s.build, s.inputs)
 		if err != nil {
 			return err
 		}
-		counts, err := subject.Train(ctx)
+		lessons, err := s.learn(ctx, subject)
 		if err != nil {
 			return err
 		}
-		return app.output(ctx, *path, func(w io.Writer) error { return profile.Write(w, subject.Graphs, counts) })
+		return app.output(ctx, *path, func(w io.Writer) error { return profile.Write(w, subject.Graphs, lessons.Profile) })
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/study"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
@@ -98,10 +97,10 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 	}
 	config := s.config()
 	training := stage == stageTraces && needsTraining(spec)
-	if training && !s.inputs.HasTraining(s.file) {
+	if training && s.trainsOnStdin() {
 		// Standard input serves for both runs. It is read only as far as the program asks.
 		var seen bytes.Buffer
-		s.inputs.Train = &study.Input{Name: study.Stdin, Stream: io.TeeReader(config.Stdin, &seen)}
+		s.inputs.Train = []*study.Input{{Name: study.Stdin, Stream: io.TeeReader(config.Stdin, &seen)}}
 		config.Stdin = io.MultiReader(&seen, config.Stdin)
 	}
 	subject, err := study.Compile(s.file, trees, s.build, s.inputs)
@@ -127,7 +126,7 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 }
 
 func (s *single) traces(ctx context.Context, subject *study.Subject, spec sched.Spec) (_ *ir.Program, err error) {
-	var train cfg.Profile
+	var train study.Lessons
 	if needsTraining(spec) {
 		if train, err = s.train(ctx, subject); err != nil {
 			return nil, err
@@ -137,5 +136,5 @@ func (s *single) traces(ctx context.Context, subject *study.Subject, spec sched.
 	if err != nil {
 		return nil, err
 	}
-	return subject.Program.Traces(layout, spec.Training(train)), nil
+	return subject.Program.Traces(layout, spec.Training(train.Profile)), nil
 }

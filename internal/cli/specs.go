@@ -2,9 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/tracesched/tracesched/internal/study"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -34,24 +37,104 @@ func (app *App) findScheduler(name string) (sched.Scheduler, bool) {
 	return sched.Scheduler{}, false
 }
 
-// parseSpecs reads a list such as "hot,loop+param=1". In it, "all" is every
-// scheduler that needs no parameter.
+// maxSpecs stops a sweep that is surely a slip.
+const maxSpecs = 1000
+
+// parseSpecs reads a list such as "hot,exttsp+forward=512,1024+split". In it,
+// "all" is every scheduler that needs no parameter.
 func (app *App) parseSpecs(text string) (specs []sched.Spec, err error) {
-	for item := range strings.SplitSeq(text, ",") {
-		parts := strings.Split(strings.TrimSpace(item), "+")
+	for _, item := range app.splitSpecs(text) {
+		parts := strings.Split(item, "+")
 		schedulers, err := app.selected(parts[0])
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range schedulers {
-			spec, err := s.With(parts[1:]...)
-			if err != nil {
-				return nil, usageError{err}
+			for settings := range combinations(s, parts[1:], nil) {
+				spec, err := s.With(settings...)
+				if err != nil {
+					return nil, usageError{err}
+				}
+				if specs = addSpec(specs, spec); len(specs) > maxSpecs {
+					return nil, usage(fmt.Sprintf("that is more than the limit of %d schedulers", maxSpecs))
+				}
 			}
-			specs = addSpec(specs, spec)
 		}
 	}
 	return specs, nil
+}
+
+// splitSpecs cuts at commas, but keeps with a checked parameter what names no scheduler.
+func (app *App) splitSpecs(text string) (items []string) {
+	for piece := range strings.SplitSeq(text, ",") {
+		piece = strings.TrimSpace(piece)
+		name, _, _ := strings.Cut(piece, "+")
+		if _, err := app.selected(name); err != nil && len(items) > 0 && app.takesAlso(items[len(items)-1], name) {
+			items[len(items)-1] += "/" + piece
+		} else {
+			items = append(items, piece)
+		}
+	}
+	return items
+}
+
+// takesAlso reports whether the last parameter of an item takes the value.
+func (app *App) takesAlso(item, value string) bool {
+	parts := strings.Split(item, "+")
+	name, _, hasValue := strings.Cut(parts[len(parts)-1], "=")
+	schedulers, _ := app.selected(parts[0]) // parseSpecs reports an unknown one
+	if !hasValue || len(schedulers) == 0 {
+		return false
+	}
+	check := checkOf(schedulers[0], name)
+	return check != nil && (check(value) == nil || strings.IndexFunc(value, unicode.IsLetter) != 0)
+}
+
+func checkOf(s sched.Scheduler, param string) func(string) error {
+	for _, p := range s.AllParams() {
+		if p.Name == param {
+			return p.Check
+		}
+	}
+	return nil
+}
+
+// combinations gives the chosen settings with each combination of the others'
+// values. A slash parts values only where the parameter refuses the whole, so a path keeps its own.
+func combinations(s sched.Scheduler, settings, chosen []string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		if len(settings) == 0 {
+			yield(chosen)
+			return
+		}
+		choices := settings[:1]
+		name, values, hasValue := strings.Cut(settings[0], "=")
+		if check := checkOf(s, name); hasValue && check != nil && check(values) != nil {
+			choices = nil
+			for value := range strings.SplitSeq(values, "/") {
+				choices = append(choices, name+"="+value)
+			}
+		}
+		for _, choice := range choices {
+			for all := range combinations(s, settings[1:], append(slices.Clip(chosen), choice)) {
+				if !yield(all) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// namedBy returns the files that schedulers' parameters name.
+func namedBy(specs []sched.Spec) (files []study.File) {
+	for _, spec := range specs {
+		for _, setting := range strings.Split(spec.String(), "+")[1:] {
+			if name, value, _ := strings.Cut(setting, "="); checkOf(spec.Scheduler(), name) == nil {
+				files = append(files, study.File{Name: value})
+			}
+		}
+	}
+	return files
 }
 
 func addSpec(specs []sched.Spec, spec sched.Spec) []sched.Spec {

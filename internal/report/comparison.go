@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -82,6 +84,18 @@ func (r Results) values(c Column) (values []string) {
 		}
 	}
 	return values
+}
+
+// Only keeps the rows that have one of the values of a setting, or to which it does not apply.
+func (r Results) Only(setting Column, wanted []string) (Results, error) {
+	known := r.values(setting)
+	for _, value := range wanted {
+		if !slices.Contains(known, value) {
+			return r, fmt.Errorf("no row has %s %q: there is %s", setting, value, cmp.Or(strings.Join(known, ", "), "none"))
+		}
+	}
+	r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row[setting] != "" && !slices.Contains(wanted, row[setting]) })
+	return r, nil
 }
 
 // belongs reports whether row has the section's settings. A setting that does

@@ -99,16 +99,39 @@ func (f File) companion(suffix string) File {
 	return File{filepath.ToSlash(filepath.Join(filepath.Dir(f.Name), "inputs", stem+"."+suffix)), f.embedded}
 }
 
-// Paths returns the files on disk that a study of f may read.
-func (f File) Paths() []string {
+// Sources returns f, and the files beside it that a study of it reads if they exist.
+func (f File) Sources(trainings []Training) []File {
+	files := []File{f}
+	if f.IsGraph() {
+		return files
+	}
+	suffixes := []string{trainSuffix, refSuffix, expectedSuffix, trainArgsSuffix, refArgsSuffix}
+	for _, t := range trainings {
+		suffixes = append(suffixes, t.On+".in", t.On+".args")
+	}
+	for _, suffix := range suffixes {
+		files = append(files, f.companion(suffix))
+	}
+	return files
+}
+
+func (f File) stat() (fs.FileInfo, error) {
 	if f.embedded {
-		return nil
+		return fs.Stat(bench.Files, strings.TrimPrefix(f.Name, suiteDir))
 	}
-	paths := []string{f.Name}
-	for _, suffix := range []string{trainSuffix, refSuffix, expectedSuffix, trainArgsSuffix, refArgsSuffix} {
-		paths = append(paths, f.companion(suffix).Name)
-	}
-	return paths
+	return os.Stat(f.Name)
+}
+
+// Exists reports whether there is something to open.
+func (f File) Exists() bool {
+	_, err := f.stat()
+	return err == nil || f.Name == Stdin
+}
+
+// IsRegular reports whether the file can be read more than once.
+func (f File) IsRegular() bool {
+	info, err := f.stat()
+	return err == nil && f.Name != Stdin && info.Mode().IsRegular()
 }
 
 func (f File) extension() string { return strings.ToLower(filepath.Ext(f.Name)) }

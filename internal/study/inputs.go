@@ -58,10 +58,11 @@ func (in *Input) Config(limits Limits) interp.Config {
 // Inputs say what to train and to measure on. Those left nil come from the
 // inputs folder beside each program.
 type Inputs struct {
-	Train, Ref *Input
-	Args       *Arguments    // of both runs
-	Profile    *SavedProfile // if set, it takes the place of a training run
-	Limits     Limits
+	Train    []*Input // each has a run of its own, and the counts are added
+	Ref      *Input
+	Args     *Arguments      // of all runs
+	Profiles []*SavedProfile // if set, they take the place of training runs
+	Limits   Limits
 }
 
 func isMissing(err error) bool {
@@ -79,14 +80,16 @@ func optional(f File) (*Input, error) {
 
 // runs are the inputs of one program. With one input or none, it serves for both runs.
 type runs struct {
-	train, ref *Input
-	expected   *Input // the measured run's output, or nil
+	train    []*Input
+	ref      *Input
+	expected *Input // the measured run's output, or nil
 }
 
 func (given Inputs) runsOf(f File) (r runs, err error) {
 	var trainErr, refErr, expectedErr error
-	if r.train = given.Train; r.train == nil {
-		r.train, trainErr = optional(f.companion(trainSuffix))
+	if r.train = slices.Clone(given.Train); r.train == nil {
+		r.train = make([]*Input, 1)
+		r.train[0], trainErr = optional(f.companion(trainSuffix))
 	}
 	if r.ref = given.Ref; r.ref == nil {
 		r.ref, refErr = optional(f.companion(refSuffix))
@@ -95,8 +98,8 @@ func (given Inputs) runsOf(f File) (r runs, err error) {
 			r.expected, expectedErr = optional(f.companion(expectedSuffix))
 		}
 	}
-	r.train = cmp.Or(r.train, r.ref, &Input{Name: report.NoInput})
-	r.ref = cmp.Or(r.ref, r.train)
+	r.train[0] = cmp.Or(r.train[0], r.ref, &Input{Name: report.NoInput})
+	r.ref = cmp.Or(r.ref, r.train[0])
 	return r, cmp.Or(trainErr, refErr, expectedErr)
 }
 
@@ -116,14 +119,17 @@ func (given Inputs) addArguments(f File, r runs) (runs, error) {
 		}
 		train, ref = given.Args, given.Args
 	}
-	r.train, r.ref = r.train.with(*train), r.ref.with(*ref)
+	for i := range r.train {
+		r.train[i] = r.train[i].with(*train)
+	}
+	r.ref = r.ref.with(*ref)
 	return r, err
 }
 
 // HasTraining reports whether f has a profile, an input or saved arguments to train on.
 func (given Inputs) HasTraining(f File) bool {
 	r, err := given.runsOf(f)
-	if err != nil || given.Profile != nil || r.train.Name != report.NoInput {
+	if err != nil || given.Profiles != nil || r.train[0].Name != report.NoInput {
 		return true
 	}
 	saved, _, _ := savedArguments(f) // Compile reports a fault

@@ -21,14 +21,20 @@ type Plan struct {
 	Caches      []cost.Geometry
 	Penalties   []cost.Penalties
 	Inputs      Inputs
-	Seed        uint64
+	Trainings   []Training
 	PerFunction bool
+	// Timed runs one scheduler at a time, and notes how long each call takes.
+	Timed bool
+	// Detailed keeps each program's layouts.
+	Detailed bool
 }
 
 // An Outcome is what came of a plan. Each failure is also the status of some rows.
 type Outcome struct {
 	report.Results
 	Failures []error
+	Timings  []Timing
+	Details  []Detail
 }
 
 // jobs returns one job for each file under each build that makes a difference to it.
@@ -36,13 +42,20 @@ func (p *Plan) jobs() (jobs []*job) {
 	for _, file := range p.Files {
 		var seen []report.Row
 		for _, build := range p.Builds {
-			j := &job{Plan: p, file: file, build: build}
+			j := &job{Plan: p, file: file, build: build, detailed: p.Detailed && seen == nil}
 			if settings := j.blankRow(); !slices.Contains(seen, settings) {
 				seen, jobs = append(seen, settings), append(jobs, j)
 			}
 		}
 	}
 	return jobs
+}
+
+func (p *Plan) parallelism() int {
+	if p.Timed {
+		return 1
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // Jobs returns how often Run will report progress.
@@ -53,7 +66,7 @@ func (p *Plan) Jobs() int { return len(p.jobs()) }
 func (p *Plan) Run(ctx context.Context, progress func()) (*Outcome, error) {
 	jobs := p.jobs()
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(p.parallelism())
 	for _, j := range jobs {
 		group.Go(func() error {
 			if ctx.Err() == nil {
@@ -69,7 +82,10 @@ func (p *Plan) Run(ctx context.Context, progress func()) (*Outcome, error) {
 	outcome := &Outcome{Results: report.Results{PerFunction: p.PerFunction}}
 	told := map[string]bool{}
 	for _, j := range jobs {
-		outcome.Rows = append(outcome.Rows, j.rows...)
+		outcome.Rows, outcome.Timings = append(outcome.Rows, j.rows...), append(outcome.Timings, j.timings...)
+		if j.detail != nil {
+			outcome.Details = append(outcome.Details, *j.detail)
+		}
 		for _, err := range j.failures {
 			if !told[err.Error()] {
 				told[err.Error()], outcome.Failures = true, append(outcome.Failures, err)

@@ -8,30 +8,7 @@ import (
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
-	"github.com/tracesched/tracesched/profile"
 )
-
-// A SavedProfile is a profile from a file, before it is fitted to a program.
-type SavedProfile struct {
-	name   string
-	graphs *cfg.Program
-	counts cfg.Profile
-}
-
-// ReadProfile reads a saved profile.
-func ReadProfile(f File) (*SavedProfile, error) {
-	graphs, counts, err := f.Graphs()
-	return &SavedProfile{f.Name, graphs, counts}, err
-}
-
-// Fit returns the saved counts as they apply to the graphs of file f.
-func (s *SavedProfile) Fit(f File, graphs *cfg.Program) (cfg.Profile, error) {
-	counts, err := profile.Fit(graphs, s.graphs, s.counts)
-	if err != nil {
-		return nil, fmt.Errorf("%s does not fit %s: %w", s.name, f.Name, err)
-	}
-	return counts, nil
-}
 
 // A Subject is a file that is ready to be laid out.
 type Subject struct {
@@ -50,7 +27,7 @@ func Load(f File, build Build, inputs Inputs) (*Subject, error) {
 	if f.IsGraph() {
 		graphs, counts, err := f.Graphs()
 		own := &Input{Name: f.Name}
-		return &Subject{File: f, Graphs: graphs, counts: counts, inputs: inputs, runs: runs{train: own, ref: own}}, err
+		return &Subject{File: f, Graphs: graphs, counts: counts, inputs: inputs, runs: runs{ref: own}}, err
 	}
 	trees, err := f.Trees(build)
 	if err != nil {
@@ -71,29 +48,6 @@ func Compile(f File, trees *ir.Program, build Build, inputs Inputs) (*Subject, e
 		s.runs, err = inputs.addArguments(f, s.runs)
 	}
 	return s, err
-}
-
-// Train returns the counts that schedulers may see. If a training run fails,
-// it returns the error along with any counts up to there.
-func (s *Subject) Train(ctx context.Context) (cfg.Profile, error) {
-	switch {
-	case s.inputs.Profile != nil:
-		return s.inputs.Profile.Fit(s.File, s.Graphs)
-	case s.Program == nil:
-		return s.counts, nil
-	}
-	result, err := s.run(ctx, s.runs.train, s.runs.train.Config(s.inputs.Limits), nil)
-	if result == nil {
-		return nil, err
-	}
-	return result.Profile, err
-}
-
-func (s *Subject) trainName() string {
-	if s.inputs.Profile != nil {
-		return s.inputs.Profile.name
-	}
-	return s.runs.train.label()
 }
 
 // run is a run that must end with exit code 0. A failure names the input,

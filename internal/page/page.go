@@ -41,7 +41,7 @@ type picture struct {
 
 // Write writes the page. With no details, it has no explorer.
 func Write(w io.Writer, c *report.Comparison, details []study.Detail) error {
-	style, script := join("page.css"), join("draw.js", "layers.js", "graph.js", "layout.js", "tables.js", "explorer.js")
+	style, script := join("page.css"), join("draw.js", "layers.js", "plan.js", "graph.js", "layout.js", "tables.js", "explorer.js")
 	page := contents{
 		Policy: fmt.Sprintf("default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hash(style), hash(script)),
 		Style:  template.CSS(style), Script: template.JS(script),

@@ -151,9 +151,26 @@ func TestLargeProgramIsCutOpenly(t *testing.T) {
 	assert.Equal(t, []string{"Blocks drawn: 30 of 4,000. Folded: 1,970 colder and 2,000 that never ran."}, b.texts("#cut"))
 	assert.Len(t, b.texts("#graph .block"), 30)
 	folds := b.texts(".layout:first-child .fold")
-	assert.Equal(t, []string{"⋯ 1 block; gap of 8 B", "⋯ 3,941 blocks"}, folds[len(folds)-2:])
+	assert.Equal(t, []string{"⋯ 1 block, 8 B", "⋯ 3,941 blocks"}, folds[len(folds)-2:])
 	b.choose("#limit", 3)
 	assert.Len(t, b.texts("#graph .block"), 2000)
+}
+
+func TestDegenerateGraphs(t *testing.T) {
+	path, _ := experiment(t, "-baseline=source", "-sched=random,greedy,hot,exttsp",
+		save(t, "small.jsonl", diamond("f", 10, 90)+`{"name":"loose","blocks":[{"size":4,"count":0},{"size":4,"count":0},{"size":0,"count":0}],"edges":[[1,1,3],[1,2,2],[2,1,1]]}
+{"name":"lone","blocks":[{"size":4,"count":1}],"edges":[]}`),
+		save(t, "idle.jsonl", diamond("f", 0, 0)))
+	b := open(t, path)
+	assert.Len(t, b.texts("#totals input"), 5)
+	assert.Len(t, b.texts(".layout"), 3, "the baseline and the best two")
+	b.choose("#function", 1)
+	assert.ElementsMatch(t, []string{"1", "2", "3"}, b.texts("#graph .weight"))
+	b.choose("#function", 2)
+	assert.Equal(t, []string{"0"}, b.texts("#graph .block"))
+	b.choose("#program", 1)
+	assert.Contains(t, b.texts("#program-note")[0], "Functions that ran: 0 of 1.")
+	assert.False(t, eval[bool](b, `all("#graph")[0].checkVisibility()`))
 }
 
 func TestSavedResultsGiveAPageWithNoScript(t *testing.T) {

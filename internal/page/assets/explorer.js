@@ -9,8 +9,21 @@ const [programMenu, functionMenu, limitMenu, colouringMenu] =
 let current;
 /** The block that was clicked, which stays lit. @type {number | undefined} */
 let pinned;
-/** Schedulers whose layouts are not drawn. @type {Set<string>} */
-const hiddenLayouts = new Set();
+/** The schedulers to draw, once the reader has chosen. @type {Set<string> | undefined} */
+let ticked;
+
+const tickedNow = () => new Set([...part("totals").querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value));
+
+/**
+ * Picks as many layouts as fit on a screen: the first, and of the others the best by misses and by taken transfers.
+ * @param {Func} fn
+ */
+function notable({ layouts: [first, ...others] }) {
+  /** @type {(column: string) => Layout[]} */
+  const rankedBy = (column) => (column in first.totals ? [...others].sort((a, b) => Number(a.totals[column]) - Number(b.totals[column])) : []);
+  const ranked = new Set([first, ...rankedBy("icache_misses").slice(0, 1), ...rankedBy("taken")]);
+  return new Set([...ranked].slice(0, 3).map(({ sched }) => sched));
+}
 
 const chosenProgram = () => document.querySelectorAll(".program")[programMenu.selectedIndex];
 
@@ -28,7 +41,7 @@ function showFunction() {
   const fn = JSON.parse(chosenProgram().children[functionMenu.selectedIndex].textContent ?? "");
   const colouring = colouringMenu.value;
   colouringMenu.replaceChildren(...fn.layouts.map(({ sched }) => new Option(sched, sched, false, sched === colouring)));
-  part("totals").replaceChildren(...totalsTable(fn, hiddenLayouts));
+  part("totals").replaceChildren(...totalsTable(fn, ticked ?? notable(fn)));
   pinned = undefined;
   showBlocks(fn);
 }
@@ -63,7 +76,7 @@ function showGraph() {
 }
 
 function showLayouts() {
-  const layouts = current.fn.layouts.filter(({ sched }) => !hiddenLayouts.has(sched));
+  const drawn = tickedNow(), layouts = current.fn.layouts.filter(({ sched }) => drawn.has(sched));
   part("differences").replaceChildren(...differencesTable(current.fn, layouts));
   part("layouts").replaceChildren(...layouts.map((layout) => drawLayout(current, layout)));
   light(pinned);
@@ -76,8 +89,7 @@ function light(block) {
   for (const element of chosen.querySelectorAll(".lit")) element.classList.remove("lit");
   chosen.classList.toggle("focused", block !== undefined);
   if (block === undefined) {
-    part("status").textContent = "Point at a block to light it up everywhere. Click it to keep it lit and scroll each drawing to it. " +
-      "A layout runs down in the order of addresses; “taken” counts the times that a block was left other than by falling through.";
+    part("status").textContent = "Point at a block to light it up everywhere. Click it to keep it lit and scroll each drawing to it.";
     return;
   }
   for (const element of chosen.querySelectorAll(`[data-block="${block}"], [data-from="${block}"], [data-to="${block}"]`)) element.classList.add("lit");
@@ -121,10 +133,8 @@ for (const id of ["graph", "layouts", "differences"]) {
     else showBlocks(current.fn);
   });
 }
-part("totals").addEventListener("change", (event) => {
-  const box = /** @type {HTMLInputElement} */ (event.target);
-  if (box.checked) hiddenLayouts.delete(box.value);
-  else hiddenLayouts.add(box.value);
+part("totals").addEventListener("change", () => {
+  ticked = tickedNow();
   showLayouts();
 });
 programMenu.addEventListener("change", showProgram);

@@ -1,6 +1,6 @@
 // One scheduler's layout: the blocks in the order of their addresses.
 
-const ROW_HEIGHT = 20, ROW_GAP = 15, FOLD_HEIGHT = 12, BOX_LEFT = 16, ARC_ROOM = 52;
+const ROW_HEIGHT = 20, ROW_GAP = 15, FOLD_HEIGHT = 20, BOX_LEFT = 16, ARC_ROOM = 64;
 const TAKEN_RIGHT = 136, MISSES_WIDTH = 46;
 
 /**
@@ -13,15 +13,20 @@ function drawLayout(view, layout) {
   const arrows = svg("g");
   fn.from.forEach((from, edge) => {
     const to = fn.to[edge], way = layout.ways[edge];
-    if (way === "f" && shown.has(from)) {
+    if (!shown.has(from)) return;
+    const crossed = Number(fn.weights[edge]) > 0;
+    if (way === "f") {
       const x = BOX_LEFT + 22, y = tops[from] + ROW_HEIGHT, length = (shown.has(to) ? tops[to] - y : ROW_GAP) - HEAD;
       const fall = arrow(view, layout, edge, `M${x} ${y}v${length}`, { x, y: y + length, turn: 0 });
       fall.append(label(x + 10, y + ROW_GAP / 2, "weight", short(fn.weights[edge])));
       arrows.append(fall);
-    } else if (way !== "f" && Number(fn.weights[edge]) > 0 && (shown.has(from) || shown.has(to))) {
+    } else if (crossed && shown.has(to)) {
       const start = tops[from] + ROW_HEIGHT - 5, end = tops[to] + 5, distance = Math.abs(end - start);
       const x = right + 16 + (ARC_ROOM - 6) * distance / (distance + 220);
       arrows.append(arrow(view, layout, edge, `M${right} ${start}C${x} ${start} ${x} ${end} ${right + HEAD} ${end}`, { x: right + HEAD, y: end, turn: 90 }));
+    } else if (crossed && way !== "i") {
+      const y = tops[from] + ROW_HEIGHT - 5;
+      arrows.append(arrow(view, layout, edge, `M${right} ${y}h8`, { x: right + 8, y, turn: -90 }));
     }
   });
   const { taken, icache_misses: misses } = layout.totals, width = right + ARC_ROOM;
@@ -44,21 +49,19 @@ function drawRows(view, layout, right) {
   const taken = fn.names.map(() => 0n);
   fn.from.forEach((from, edge) => (taken[from] += layout.ways[edge] === "f" ? 0n : BigInt(fn.weights[edge])));
 
-  const drawing = svg("g"), /** @type {number[]} by block; a folded one has its fold's */ tops = [];
+  const drawing = svg("g"), /** @type {number[]} by block */ tops = [];
   let y = 10, previous = -1, traceTop = 0, /** @type {SVGElement | undefined} */ bar;
   /** @type {(text: string) => void} */
   const fold = (text) => {
-    drawing.append(label(BOX_LEFT + 2, y + 5, "faint fold", `⋯ ${text}`));
-    y += FOLD_HEIGHT + 6;
+    drawing.append(label(BOX_LEFT + 2, y + 7, "faint fold", `⋯ ${text}`));
+    y += FOLD_HEIGHT;
   };
   /** @type {(next: number) => number} */
   const blocksBefore = (next) => next - (previous < 0 ? 0 : place[previous] + 1);
-  for (const block of [...fn.names.keys()].sort((a, b) => place[a] - place[b])) {
-    tops[block] = y - 3;
-    if (!shown.has(block)) continue;
+  for (const block of [...shown].sort((a, b) => place[a] - place[b])) {
     const blocks = blocksBefore(place[block]), bytes = previous < 0 ? 0 : addr[block] - addr[previous] - size[previous];
-    if (blocks > 0) fold(counted(blocks, "block") + (bytes ? `; gap of ${short(bytes)} B` : ""));
-    else if (bytes > 0) fold(`gap of ${short(bytes)} B`);
+    if (blocks > 0) fold(counted(blocks, "block") + (bytes ? `, ${short(bytes)} B` : ""));
+    else if (bytes > 0) fold(`${short(bytes)} B`);
     if (!bar || trace[block] !== trace[previous]) {
       bar = drawing.appendChild(svg("rect", { class: "trace", x: 6, y: (traceTop = y), width: 5 }));
     }

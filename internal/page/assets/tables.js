@@ -17,12 +17,12 @@ const tableParts = (caption, headings, rows) => [
 
 /**
  * @param {Func} fn
- * @param {Set<string>} hidden the schedulers that are not drawn
+ * @param {Set<string>} drawn the schedulers to tick
  */
-function totalsTable(fn, hidden) {
+function totalsTable(fn, drawn) {
   const columns = COLUMNS.filter(([column]) => column in fn.layouts[0].totals);
   const rows = fn.layouts.map(({ sched, totals }) => html("tr", {},
-    html("td", {}, html("label", {}, html("input", { type: "checkbox", value: sched, ...(hidden.has(sched) ? {} : { checked: "" }) }), sched)),
+    html("td", {}, html("label", {}, html("input", { type: "checkbox", value: sched, ...(drawn.has(sched) ? { checked: "" } : {}) }), sched)),
     ...columns.map(([column, , best]) => {
       const leads = fn.layouts.map((other) => (BigInt(other.totals[column]) - BigInt(totals[column])) * (best === "most" ? -1n : 1n));
       const wins = best && leads.every((lead) => lead >= 0n) && leads.some((lead) => lead > 0n);

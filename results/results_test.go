@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,9 @@ var update = flag.Bool("update", false, "rewrite the results, and the output quo
 
 // Each file is what its command prints in the root of the checkout.
 var files = []struct{ name, command string }{
-	{"suite.csv", "-suite -sched=all -format=csv"},
+	{"suite.csv", "-suite -sched=all,exttsp+split+funcs=cdsort -icache=512:2:32,1K:2:32,2K:2:32,4K:2:32,8K:2:32 -format=csv"},
+	{"graphs.csv", "bench/cfg/*.jsonl -sched=all -format=csv"},
+	{"training.csv", "-suite -sched=hot -baseline=hot -train-on=ref,train -sample=1,10,100,1000 -format=csv"},
 	{"frames/nonlocal.csv", "bench/*.tig -sched=hot -baseline=hot -nonlocal=static-link,display,lambda-lift -format=csv"},
 	{"frames/saves.csv", "-suite -sched=hot -baseline=hot -saves=caller,callee,windows,interproc -format=csv"},
 	{"frames/arg-regs.csv", "-suite -sched=hot -baseline=hot -arg-regs=6,0,2,4,8 -format=csv"},
@@ -49,6 +52,25 @@ func TestResultsAreCurrent(t *testing.T) {
 	}
 }
 
+// Each figure is one of those that its command draws.
+var figures = []struct{ name, drawn, command string }{
+	{"taken.svg", "bars-taken.svg", "results/suite.csv -only=icache=1K:2:32 -sched=source,static,hot -metrics=taken"},
+	{"misses.svg", "misses-by-size.svg", "results/suite.csv -sched=source,hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
+	{"gap.svg", "gap.svg", "results/graphs.csv -baseline=ph -sched=hot,loop,exttsp -metrics=gap"},
+	{"real.svg", "bars-icache_misses.svg", "results/real/schedulers.csv -only=icache=8K:8:64 -sched=hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
+}
+
+func TestFiguresAreCurrent(t *testing.T) {
+	t.Chdir("..")
+	for _, figure := range figures {
+		folder := t.TempDir()
+		experiment(t, "report -figures="+folder+" "+figure.command)
+		drawn, err := os.ReadFile(filepath.Join(folder, figure.drawn))
+		require.NoError(t, err)
+		keepCurrent(t, filepath.Join("results", "figures", figure.name), string(drawn))
+	}
+}
+
 // A console block starts with a command, and the rest is its output. The
 // command may end in "| sed -n '/TEXT/,$p'" or "| sed -n '/TEXT/,/TEXT/p'".
 var consoleBlock = regexp.MustCompile("(?s)(```console\n\\$ (experiment|cat) ([^|\n]*)(?:\\| sed -n '/([^/]*)/,(?:\\$|/([^/]*)/)p')?\n).*?```")
@@ -57,10 +79,16 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 	t.Chdir("..")
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
+	studies, err := filepath.Glob("results/*/README.md")
+	require.NoError(t, err)
 	quoted := 0
-	for _, page := range append(pages, "README.md", "results/README.md", "results/frames/README.md") {
+	for _, page := range slices.Concat(pages, studies, []string{"README.md", "results/README.md"}) {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
+		text = quotedTable.ReplaceAllFunc(text, func(block []byte) []byte {
+			m := quotedTable.FindSubmatch(block)
+			return slices.Concat(m[1], []byte("\n"+meansTable(t, string(m[2]))))
+		})
 		keepCurrent(t, page, consoleBlock.ReplaceAllStringFunc(string(text), func(block string) string {
 			quoted++
 			m := consoleBlock.FindStringSubmatch(block)

@@ -23,6 +23,7 @@ type inputFlags struct {
 	ref             string
 	args            *study.Arguments
 	limits          study.Limits
+	native          study.Native
 }
 
 // pathsFlag takes several files, between commas or by being repeated. A file's own name may hold a comma.
@@ -46,6 +47,8 @@ func defineInputs(flags *flag.FlagSet) *inputFlags {
 	pathsFlag(flags, &f.train, "train", "each of the `FILES` is standard input for a training run (default DIR/inputs/NAME.train.in)")
 	flags.StringVar(&f.ref, "ref", "", "`FILE` is standard input for the measured run (default DIR/inputs/NAME.ref.in)")
 	pathsFlag(flags, &f.profiles, "profile", "train on the sum of the saved profiles in `FILES`")
+	flags.StringVar(&f.native.Counts, "counts", "", "a binary's exact counts are in `FILE`, from callgrind with --dump-instr=yes --collect-jumps=yes (default clang's estimates)")
+	flags.StringVar(&f.native.Readobj, "readobj", "", "read binaries with the llvm-readobj at `PATH` (default the newest that is installed)")
 	flags.Func("args", "the `WORDS`, quoted as in a shell, are a WASI program's arguments (default in DIR/inputs/NAME.train.args and NAME.ref.args)",
 		func(text string) (err error) {
 			f.args, err = study.ParseArguments(text)
@@ -71,7 +74,7 @@ func (f *inputFlags) with(files []study.File, trainings []study.Training) (all [
 	for _, file := range files {
 		all = append(all, file.Sources(trainings)...)
 	}
-	for _, name := range slices.Concat(f.train, f.profiles, []string{f.ref}) {
+	for _, name := range slices.Concat(f.train, f.profiles, []string{f.ref, f.native.Counts}) {
 		all = append(all, study.File{Name: name})
 	}
 	return all
@@ -83,10 +86,13 @@ func (f *inputFlags) check(files []study.File, builds int) error {
 		return usage("give -train or -profile, not both")
 	}
 	if (f.train != nil || f.ref != "") && !slices.ContainsFunc(files, func(file study.File) bool { return !file.IsGraph() }) {
-		return usage("-train and -ref are a program's standard input; to train a .jsonl on other counts, use -profile")
+		return usage("-train and -ref are a program's standard input; to train a .jsonl or a binary on other counts, use -profile")
 	}
 	if f.args != nil && !slices.ContainsFunc(files, study.File.MayTakeArguments) {
 		return usage("-args is for a WASI program: a .wasm, or its .ir")
+	}
+	if binaries := slices.DeleteFunc(slices.Clone(files), func(file study.File) bool { return !file.IsBinary() }); f.native.Counts != "" && len(binaries) != 1 {
+		return usage(fmt.Sprintf("-counts is for exactly one ELF binary, and the files include %d", len(binaries)))
 	}
 	readings := 0
 	if slices.Contains(files, study.File{Name: study.Stdin}) {
@@ -98,6 +104,9 @@ func (f *inputFlags) check(files []study.File, builds int) error {
 	if slices.Contains(f.profiles, study.Stdin) {
 		readings++
 	}
+	if f.native.Counts == study.Stdin {
+		readings++
+	}
 	if readings > 1 {
 		return usage("standard input (-) can be read only once: name a file")
 	}
@@ -105,7 +114,7 @@ func (f *inputFlags) check(files []study.File, builds int) error {
 }
 
 func (f *inputFlags) read() (in study.Inputs, err error) {
-	in.Limits, in.Args = f.limits, f.args
+	in.Limits, in.Args, in.Native = f.limits, f.args, f.native
 	for _, name := range f.train {
 		input, failure := study.ReadInput(study.File{Name: name})
 		if in.Train, err = append(in.Train, input), cmp.Or(err, failure); name == f.ref {
@@ -113,7 +122,7 @@ func (f *inputFlags) read() (in study.Inputs, err error) {
 		}
 	}
 	for _, name := range f.profiles {
-		saved, failure := study.ReadProfile(study.File{Name: name})
+		saved, failure := f.native.ReadProfile(study.File{Name: name})
 		in.Profiles, err = append(in.Profiles, saved), cmp.Or(err, failure)
 	}
 	if err == nil && f.ref != "" && in.Ref == nil {

@@ -137,7 +137,7 @@ func (f File) IsRegular() bool {
 func (f File) extension() string { return strings.ToLower(filepath.Ext(f.Name)) }
 
 // IsGraph reports whether the file holds weighted graphs, and no program to run.
-func (f File) IsGraph() bool { return f.extension() == ".jsonl" }
+func (f File) IsGraph() bool { return f.extension() == ".jsonl" || f.IsBinary() }
 
 // MayTakeArguments reports whether the file is of a kind that can call WASI.
 func (f File) MayTakeArguments() bool { return !f.embedded && !f.IsGraph() && !f.hasNestedFunctions() }
@@ -158,6 +158,8 @@ func (f File) Trees(build Build) (*ir.Program, error) {
 	}
 	defer r.Close()
 	switch {
+	case f.IsBinary():
+		return nil, fmt.Errorf("%s: this is a native binary: it has graphs, which dump -format=dot draws, but no program that can be run or printed", f.Name)
 	case f.extension() == ".ir" || f.Name == Stdin:
 		return ir.Parse(f.Name, r)
 	case f.hasNestedFunctions():
@@ -167,7 +169,7 @@ func (f File) Trees(build Build) (*ir.Program, error) {
 	case f.IsGraph():
 		return nil, fmt.Errorf("%s: this is a profile: it has graphs, but no program", f.Name)
 	}
-	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm or .jsonl", f.Name)
+	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm or .jsonl, or an ELF binary", f.Name)
 }
 
 // Graphs reads weighted graphs.

@@ -63,6 +63,7 @@ type Inputs struct {
 	Args     *Arguments      // of all runs
 	Profiles []*SavedProfile // if set, they take the place of training runs
 	Limits   Limits
+	Native   Native
 }
 
 func isMissing(err error) bool {

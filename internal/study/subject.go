@@ -8,6 +8,7 @@ import (
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/profile/llvm"
 )
 
 // A Subject is a file that is ready to be laid out.
@@ -16,6 +17,7 @@ type Subject struct {
 	Graphs *cfg.Program
 	// Program is nil for graphs, which come with their counts instead.
 	Program *interp.Program
+	Binary  *llvm.Binary // nil unless the file is one
 	counts  cfg.Profile
 
 	inputs Inputs
@@ -24,6 +26,9 @@ type Subject struct {
 
 // Load reads and compiles a file.
 func Load(f File, build Build, inputs Inputs) (*Subject, error) {
+	if f.IsBinary() {
+		return loadBinary(f, inputs)
+	}
 	if f.IsGraph() {
 		graphs, counts, err := f.Graphs()
 		own := &Input{Name: f.Name}

@@ -1,0 +1,132 @@
+package llvm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+// Count returns the graphs with the exact counts of one run, which r holds as written by
+//
+//	valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes
+//
+// The name is for errors. A run that does not fit the binary's blocks is refused.
+// If the map lists no successors, a graph has only its fall-throughs and the jumps that were taken.
+func (b *Binary) Count(name string, r io.Reader) (*cfg.Program, cfg.Profile, error) {
+	run, err := parseCallgrind(name, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range b.funcs {
+		if slices.ContainsFunc(f.blocks, func(k block) bool { return !k.empty() && !b.text.holds(k.start) }) {
+			return nil, nil, fmt.Errorf("%s: %s has code outside the section .text, where callgrind cannot place it", b.path, f.name)
+		}
+	}
+	program, profile, err := b.count(run)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s is not from a whole run of this build of %s: %w", name, b.path, err)
+	}
+	return program, profile, nil
+}
+
+func (b *Binary) count(run *run) (*cfg.Program, cfg.Profile, error) {
+	seen := b.objectIn(run)
+	if seen == nil {
+		return nil, nil, fmt.Errorf("its command was %.80q", run.command)
+	}
+	code := b.index()
+	flows := make([]*flow, len(b.funcs))
+	for i, f := range b.funcs {
+		flows[i] = newFlow(f, seen.executed)
+	}
+	ran := false
+	for _, address := range slices.Sorted(maps.Keys(seen.executed)) {
+		if at, ok := code.find(address); ok {
+			if ran = true; seen.executed[at.start] == 0 {
+				return nil, nil, fmt.Errorf("in %s, %#x ran, but not the start of its block", b.funcs[at.fn].name, address)
+			}
+		}
+	}
+	if !ran {
+		return nil, nil, errors.New("no block of the map ran")
+	}
+	entries := map[uint64]string{}
+	for _, f := range b.funcs {
+		entries[f.address()] = f.name // the last is the one with code
+	}
+	for _, t := range slices.SortedFunc(maps.Keys(seen.transfers), compareTransfers) {
+		if at, ok := code.find(t.from); ok && seen.transfers[t] > 0 {
+			if err := flows[at.fn].add(at.block, t, seen.transfers[t], entries); err != nil {
+				return nil, nil, fmt.Errorf("in %s, %w", b.funcs[at.fn].name, err)
+			}
+		}
+	}
+	program, profile := &cfg.Program{}, cfg.Profile{}
+	for _, flow := range flows {
+		g, counts, err := flow.solve()
+		if err != nil {
+			return nil, nil, fmt.Errorf("in %s, %w", flow.name, err)
+		}
+		program.Funcs, profile = append(program.Funcs, g), append(profile, counts)
+	}
+	return program, profile, nil
+}
+
+func compareTransfers(a, b transfer) int {
+	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to), strings.Compare(a.foreign, b.foreign))
+}
+
+// objectIn finds the binary among a run's objects: as the same file, or by its
+// name, or, since it may have been renamed, as the program that was started.
+func (b *Binary) objectIn(run *run) *object {
+	own, _ := os.Stat(b.path) // nil is the same as no file
+	started, _, _ := strings.Cut(run.command, " ")
+	paths := slices.Sorted(maps.Keys(run.objects))
+	for _, matches := range []func(path string) bool{
+		func(path string) bool { info, err := os.Stat(path); return err == nil && os.SameFile(own, info) },
+		func(path string) bool { return filepath.Base(path) == filepath.Base(b.path) },
+		func(path string) bool { return filepath.Base(path) == filepath.Base(started) },
+	} {
+		if i := slices.IndexFunc(paths, matches); i >= 0 {
+			return run.objects[paths[i]]
+		}
+	}
+	return nil
+}
+
+// A codeIndex lists the blocks that are not empty, by address.
+type codeIndex []location
+
+type location struct {
+	span
+	fn, block int
+}
+
+func (b *Binary) index() (code codeIndex) {
+	for fn, f := range b.funcs {
+		for i, k := range f.blocks {
+			if !k.empty() {
+				code = append(code, location{k.span, fn, i})
+			}
+		}
+	}
+	slices.SortStableFunc(code, func(a, b location) int { return cmp.Compare(a.start, b.start) })
+	return code
+}
+
+func (code codeIndex) find(address uint64) (location, bool) {
+	i := sort.Search(len(code), func(i int) bool { return code[i].end > address })
+	if i == len(code) || !code[i].holds(address) {
+		return location{}, false
+	}
+	return code[i], true
+}

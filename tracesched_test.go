@@ -1,10 +1,10 @@
 package tracesched_test
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,19 +34,39 @@ func TestInstalledCommandRunsTheSuiteAnywhere(t *testing.T) {
 	assert.Contains(t, table, "geometric mean")
 }
 
-func TestSchedulerInAnotherModule(t *testing.T) {
-	const module = "github.com/tracesched/tracesched"
+// The guide's own commands and program are run, so that it cannot go stale.
+func TestGuideLeadsFromAnEmptyFolderToATable(t *testing.T) {
+	guide, err := os.ReadFile("docs/own-scheduler.md")
+	require.NoError(t, err)
 	checkout, err := os.Getwd()
 	require.NoError(t, err)
-	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS("sched/example")))
 	// With the checkout's sums, the build needs no checksum database.
 	sums, err := os.ReadFile("go.sum")
 	require.NoError(t, err)
+	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), regexp.MustCompile("(?ms)^package main$[^`]*").Find(guide), 0o666))
 	t.Setenv("GOWORK", "off")
-	command(t, dir, "go", "mod", "init", "example.com/mine")
-	command(t, dir, "go", "mod", "edit", "-require="+module+"@v0.0.0", fmt.Sprintf("-replace=%s=%s", module, checkout))
-	rows := command(t, dir, "go", "run", "-mod=mod", ".", "-suite", "-sched=hottest", "-format=csv")
-	assert.Regexp(t, `bench/sieve\.ir,hottest,.*,ok,`, rows)
+	var printed string
+	for _, line := range regexp.MustCompile(`(?m)^    go (.*)$`).FindAllStringSubmatch(string(guide), -1) {
+		args := strings.Fields(line[1])
+		for i := range args {
+			args[i] = strings.Replace(args[i], "/path/to/tracesched", checkout, 1)
+		}
+		if line[1] == "mod tidy" { // it would fetch what our dependencies' own tests need
+			args = []string{"build", "-mod=mod"}
+		}
+		printed += command(t, dir, "go", args...)
+	}
+	assert.Regexp(t, `(?s)bench/sieve\.ir.*hottest.*geometric mean`, printed)
+	table, err := os.ReadFile(filepath.Join(dir, "table.tex"))
+	require.NoError(t, err)
+	assert.Contains(t, string(table), `program & exttsp & hottest & optimal \\`)
+	assert.NotContains(t, string(table), "failed")
+
+	if _, err := exec.LookPath("pdflatex"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("needs pdflatex")
+	}
+	command(t, dir, "pdflatex", "-halt-on-error", "table.tex")
+	assert.FileExists(t, filepath.Join(dir, "table.pdf"))
 }

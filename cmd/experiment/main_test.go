@@ -20,6 +20,13 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "row": row, "sample": sample},
+		// Under [ci], a script that lacks a tool fails instead of skipping.
+		Condition: func(name string) (bool, error) {
+			if name != "ci" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Getenv("CI") == "true", nil
+		},
 	})
 }
 

@@ -41,7 +41,7 @@ func TestMeansWithZerosAndFailures(t *testing.T) {
 	assert.Equal(t, 1, status)
 	assertTakenMean(t, math.Cbrt(1.0/2*1/8*1), table)
 	assert.Regexp(t, `0 on one side only: .*1 for taken`, table)
-	assert.Contains(t, table, "hot has no numbers for")
+	assert.Contains(t, table, "source, hot have no numbers for")
 }
 
 func TestUnusedFunctionsDoNotDiluteTheMeans(t *testing.T) {

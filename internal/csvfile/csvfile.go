@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracesched/tracesched/internal/textfile"
 )
@@ -16,7 +17,7 @@ const maxBytes, maxTitleLines = 1 << 30, 20
 
 // A Table is a file whose header has been found.
 type Table struct {
-	Columns   []string // in lower case
+	Columns   []string // in lower case, with _ between words
 	Separator rune
 
 	name       string
@@ -39,7 +40,7 @@ func Open(name string, r io.Reader, required ...string) (*Table, error) {
 			t.header, _ = t.records(line).Read() // a title need not be CSV
 			t.Columns = nil
 			for _, column := range t.header {
-				t.Columns = append(t.Columns, strings.ToLower(strings.TrimSpace(column)))
+				t.Columns = append(t.Columns, strings.Join(strings.FieldsFunc(strings.ToLower(column), partsWords), "_"))
 			}
 			if !slices.ContainsFunc(required, func(column string) bool { return !slices.Contains(t.Columns, column) }) {
 				return t, t.checkDistinct()
@@ -48,6 +49,8 @@ func Open(name string, r io.Reader, required ...string) (*Table, error) {
 	}
 	return nil, fmt.Errorf("%s: no line names the columns %s", name, strings.Join(required, ", "))
 }
+
+func partsWords(r rune) bool { return unicode.IsSpace(r) || r == '-' }
 
 func (t *Table) checkDistinct() error {
 	seen := map[string]bool{}

@@ -41,6 +41,8 @@ type Section struct {
 type Subject struct {
 	Name string
 	Rows []*Row // as Comparison.Rivals; nil where there is none
+
+	program string
 }
 
 // isIdle reports whether s is a function that crossed no edge. As ties, these
@@ -59,12 +61,7 @@ func Compare(results Results, view View) *Comparison {
 	c.Rivals = append([]string{c.Baseline}, slices.DeleteFunc(rivals, func(rival string) bool { return rival == c.Baseline })...)
 	if c.tested = c.Metrics; c.Metrics == nil {
 		c.tested = []Column{Taken, ICacheMisses}
-		c.Metrics = slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, Gap, ICacheMisses, Cycles}, func(metric Column) bool {
-			if metric == Gap {
-				metric = TakenBound
-			}
-			return metric > Jumps && len(c.values(metric)) == 0
-		})
+		c.Metrics = c.usualMetrics()
 	}
 	c.swept = columnsWhere(func(column Column) bool { return column.isSetting() && column != c.By && len(c.values(column)) > 1 })
 	c.findRefs()
@@ -73,6 +70,26 @@ func Compare(results Results, view View) *Comparison {
 		c.fill(&c.Sections[i])
 	}
 	return c
+}
+
+// usualMetrics falls back on others for a CSV that was saved with none of the usual ones.
+func (r Results) usualMetrics() []Column {
+	if usual := slices.DeleteFunc([]Column{Jumps, Fallthroughs, Taken, Gap, ICacheMisses, Cycles}, r.lacks); len(usual) > 0 {
+		return usual
+	}
+	if others := slices.DeleteFunc(columnsWhere(Column.isMetric), r.lacks); len(others) > 0 {
+		return others
+	}
+	return []Column{Taken}
+}
+
+func (r Results) lacks(metric Column) bool {
+	for i := range r.Rows {
+		if _, ok := r.Rows[i].over(&r.Rows[i], metric); ok {
+			return false
+		}
+	}
+	return true
 }
 
 // values returns the distinct values in a column, in the order of the rows.
@@ -150,7 +167,7 @@ func (c *Comparison) fill(s *Section) {
 		at, seen := index[key]
 		if !seen {
 			at, index[key] = len(s.Subjects), len(s.Subjects)
-			s.Subjects = append(s.Subjects, Subject{name, make([]*Row, len(c.Rivals))})
+			s.Subjects = append(s.Subjects, Subject{name, make([]*Row, len(c.Rivals)), row[Program]})
 		}
 		s.Subjects[at].Rows[slices.Index(c.Rivals, row[c.By])] = row
 	}

@@ -15,7 +15,20 @@ type Results struct {
 }
 
 // columns returns those that apply. If some metrics are chosen, they replace the others.
+// What reports are made from comes with them, so that the file gives the same report again.
 func (r Results) columns(chosen []Column) []Column {
+	var needed []Column
+	if slices.Contains(chosen, Gap) {
+		needed = append(needed, Taken, TakenBound)
+	}
+	if r.PerFunction && chosen != nil {
+		needed = append(needed, Transfers) // tells which functions are idle
+	}
+	for _, c := range needed {
+		if !slices.Contains(chosen, c) {
+			chosen = append(slices.Clip(chosen), c)
+		}
+	}
 	columns := columnsWhere(func(c Column) bool {
 		return (r.PerFunction || c != Function && c != Order) && (chosen == nil || !c.isMetric())
 	})

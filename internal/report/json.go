@@ -37,6 +37,12 @@ func WriteJSON(w io.Writer, c *Comparison) error {
 	}
 	for i := range c.Sections {
 		s := &c.Sections[i]
+		for _, note := range c.Omissions(s) {
+			if s.Title != "" {
+				note = "With " + s.Title + ": " + note
+			}
+			out.Notes = append(out.Notes, note)
+		}
 		for rival, name := range c.Rivals {
 			settings := s.settings
 			settings[c.By] = name

@@ -24,7 +24,15 @@ func (c *Comparison) Notes() []string {
 	if samples := slices.DeleteFunc(c.values(Sample), func(n string) bool { return n == "1" }); len(samples) > 0 {
 		notes = append(notes, fmt.Sprintf("Sampled profiles keep about one event in %s.", strings.Join(samples, " or ")))
 	}
+	if apart := c.programsWithout(c.By); len(apart) > 0 {
+		notes = append(notes, fmt.Sprintf("Left out, since %s does not apply: %s.", c.By, someOf(apart)))
+	}
 	return append(notes, c.inputNotes()...)
+}
+
+func (r Results) programsWithout(setting Column) []string {
+	r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row[setting] != "" })
+	return r.values(Program)
 }
 
 func (c *Comparison) inputNotes() []string {
@@ -54,6 +62,8 @@ func describeInputs(row *Row) string {
 	stem := strings.TrimSuffix(path.Base(row[Program]), path.Ext(row[Program]))
 	general := func(input string) string { return strings.ReplaceAll(input, "inputs/"+stem+".", "inputs/NAME.") }
 	switch train, ref := general(row[Train]), general(row[Ref]); {
+	case train == "" || ref == "":
+		return "not recorded"
 	case train == ref && ref == row[Program]:
 		return "the same counts, the file's own, serve for both training and measuring"
 	case train == ref && ref == NoInput:
@@ -74,34 +84,4 @@ func someOf(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 	}
 	return strings.Join(names, ", ")
-}
-
-// Omissions returns the sentences that say what a section's means leave out.
-func (c *Comparison) Omissions(s *Section) []string { return c.omissions(s, c.Metrics) }
-
-func (c *Comparison) omissions(s *Section, metrics []Column) (notes []string) {
-	if s.idle > 0 {
-		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
-	}
-	for i := range c.Rivals {
-		var failed, zeros []string
-		for _, subject := range s.Subjects {
-			// A failure has one row for the program, even among rows for functions.
-			if row := subject.Rows[i]; row == nil && !c.PerFunction || row != nil && row[Status] != OK {
-				failed = append(failed, subject.Name)
-			}
-		}
-		if len(failed) > 0 {
-			notes = append(notes, fmt.Sprintf("%s has no numbers for %s; the means leave that out.", c.Name(i), someOf(failed)))
-		}
-		for _, metric := range metrics {
-			if n := s.Summarize(i, metric).Zeros; n > 0 {
-				zeros = append(zeros, fmt.Sprintf("%d for %s", n, metric))
-			}
-		}
-		if len(zeros) > 0 {
-			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.Name(i), strings.Join(zeros, ", ")))
-		}
-	}
-	return notes
 }

@@ -76,6 +76,22 @@ func (c Column) Heading() string {
 	return c.String()
 }
 
+var captions = map[Column]string{
+	Transfers: "Edges crossed", Fallthroughs: "Fall-throughs", Taken: "Taken transfers", CondTaken: "Conditional branches taken",
+	Jumps: "Unconditional jumps", Indirect: "Indirect jumps", Traces: "Traces", TraceExits: "Transfers between traces",
+	Mispredicts: "Mispredicted branches", Instructions: "Instructions executed", CodeBytes: "Bytes of code",
+	ICacheAccesses: "Instruction cache accesses", ICacheMisses: "Instruction cache misses", Cycles: "Modelled cycles",
+	ExtTSP: "Ext-TSP score", TakenBound: "Lower bound on taken transfers", Gap: "Taken transfers above the lower bound",
+	Calls: "Calls", StackLoads: "Loads from the stack", StackStores: "Stores to the stack", MaxStackBytes: "Peak bytes of stack",
+}
+
+func (c Column) caption() string {
+	if c.MoreIsBetter() {
+		return captions[c] + " (higher is better)"
+	}
+	return captions[c]
+}
+
 // printable keeps a user's text on one line, and out of the terminal's control.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {

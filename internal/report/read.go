@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,10 @@ import (
 // A Merger gathers the rows of saved CSVs, in the order in which they first appear.
 type Merger struct {
 	Results
-	places []string    // by row: its file and line
-	index  map[Row]int // by a row's identity
+	places []string       // by row: its file and line
+	index  map[Row]int    // by a row's identity
+	firsts map[string]int // by program
+	runs   map[Row][]int  // by program and settings: the first row with each input and status
 }
 
 // Read adds a CSV as [WriteCSV] wrote it, or as a spreadsheet saved it again.
@@ -26,7 +29,7 @@ func (m *Merger) Read(name string, r io.Reader) error {
 	}
 	perFunction := slices.Contains(table.Columns, Function.String())
 	if m.index == nil {
-		m.index, m.PerFunction = map[Row]int{}, perFunction
+		m.index, m.firsts, m.runs, m.PerFunction = map[Row]int{}, map[string]int{}, map[Row][]int{}, perFunction
 	} else if m.PerFunction != perFunction {
 		return fmt.Errorf("%s: rows for functions and rows for whole programs cannot be merged", name)
 	}
@@ -54,10 +57,14 @@ func (m *Merger) Read(name string, r io.Reader) error {
 func (m *Merger) add(row Row, place string) error {
 	var identity Row
 	for c := range columnCount {
-		if c.isSetting() || c == Program || c == Function || c == Ref {
+		if c.isSetting() || c == Program {
 			identity[c] = row[c]
 		}
 	}
+	if err := cmp.Or(m.checkSettings(&row), m.checkRun(&row, identity)); err != nil {
+		return err
+	}
+	identity[Function], identity[Ref] = row[Function], row[Ref]
 	at, seen := m.index[identity]
 	if !seen {
 		m.index[identity], m.Rows, m.places = len(m.Rows), append(m.Rows, row), append(m.places, place)
@@ -68,11 +75,47 @@ func (m *Merger) add(row Row, place string) error {
 		if earlier := &m.Rows[at][c]; *earlier == "" {
 			*earlier = row[c]
 		} else if row[c] != "" && row[c] != *earlier {
-			return fmt.Errorf("this row conflicts with %s: for %s under %s and the same settings, %s is %s here and %s there",
-				m.places[at], printable(row.subject()), printable(row[Sched]), c, printable(row[c]), printable(*earlier))
+			return m.conflict(&row, at, c)
 		}
 	}
 	return nil
+}
+
+// checkSettings refuses a setting that only some of a program's rows have. They would share a cell of the table.
+func (m *Merger) checkSettings(row *Row) error {
+	first, seen := m.firsts[row[Program]]
+	if !seen {
+		m.firsts[row[Program]] = len(m.Rows)
+		return nil
+	}
+	for c := range columnCount {
+		if c.isSetting() && (row[c] == "") != (m.Rows[first][c] == "") {
+			return fmt.Errorf("of this row and %s, both for %s, only one gives %s", m.places[first], printable(row[Program]), c)
+		}
+	}
+	return nil
+}
+
+// checkRun finds the conflicts that identities miss, since a failure's row may name no function and no input.
+func (m *Merger) checkRun(row *Row, run Row) error {
+	for _, at := range m.runs[run] {
+		switch other := &m.Rows[at]; {
+		case other[Ref] != row[Ref] && other[Ref] != "" && row[Ref] != "":
+		case other[Status] != row[Status]:
+			return m.conflict(row, at, Status)
+		case other[Ref] != row[Ref]:
+			return m.conflict(row, at, Ref)
+		default:
+			return nil
+		}
+	}
+	m.runs[run] = append(m.runs[run], len(m.Rows))
+	return nil
+}
+
+func (m *Merger) conflict(row *Row, at int, c Column) error {
+	return fmt.Errorf("this row conflicts with %s: for %s under %s and the same settings, %s is %q here and %q there",
+		m.places[at], printable(row.subject()), printable(row[Sched]), c, row[c], m.Rows[at][c])
 }
 
 func (r *Row) check() error {

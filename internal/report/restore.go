@@ -61,7 +61,7 @@ func (c Column) restore(cell string, decimalComma bool) (string, error) {
 	return "", errors.New("want a whole number")
 }
 
-var errRounded = errors.New("a spreadsheet has rounded it: give the column a number format, and save again")
+var errRounded = errors.New("a spreadsheet may have rounded it: give the column a number format with no exponent, and save again")
 
 // restoreExponent takes R's 1e+05, which is exact, and refuses Excel's 1.23457E+11, which is not.
 func restoreExponent(text string) (string, error) {
@@ -78,7 +78,7 @@ func restoreScore(text string, decimalComma bool) (string, error) {
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || !decimalNumber.MatchString(text) {
-		return "", errors.New("want a number with no separators of thousands")
+		return "", errors.New("want a plain number, such as 1234.5")
 	}
 	return floatText(x), nil
 }

@@ -9,6 +9,7 @@ import (
 // for each rival, and the statistics beneath. Its text is not escaped.
 type Sheet struct {
 	Title        string
+	Caption      string // the title at more length
 	Header       []string
 	Rows, Totals [][]Cell
 	Notes        []string
@@ -31,9 +32,10 @@ func (c *Comparison) Sheets() (sheets []Sheet) {
 }
 
 func (c *Comparison) sheet(s *Section, metric Column) Sheet {
-	sheet := Sheet{Title: metric.Heading(), Header: []string{"program"}, Notes: c.omissions(s, []Column{metric})}
+	sheet := Sheet{Title: metric.Heading(), Caption: metric.caption(), Header: []string{"program"}, Notes: c.omissions(s, []Column{metric})}
 	if s.Title != "" {
 		sheet.Title += ", with " + s.Title
+		sheet.Caption += ", with " + s.Title
 	}
 	if c.PerFunction {
 		sheet.Header[0] = "function"

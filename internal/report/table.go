@@ -14,13 +14,13 @@ import (
 
 const (
 	pageWidth = 100
-	// A longer name of a scheduler gets a line of its own.
-	schedWidth = 12
+	// The least room for a scheduler's name, and the most that a metric usually takes.
+	schedWidth, metricWidth = 12, 16
 )
 
 // WriteTable writes the comparison for a terminal.
 func WriteTable(w io.Writer, c *Comparison) error {
-	var t textTable
+	t := textTable{nameWidth: max(schedWidth, pageWidth-len("  ")-metricWidth*len(c.Metrics))}
 	for _, note := range c.Notes() {
 		t.paragraph("", note)
 	}
@@ -44,16 +44,17 @@ func WriteTable(w io.Writer, c *Comparison) error {
 
 // A textTable is rows in columns, with lines of full width between them.
 type textTable struct {
-	rows  [][]string
-	lines []string // each line of the page; rowMark stands for the next row
+	nameWidth int // a longer name gets a line of its own
+	rows      [][]string
+	lines     []string // each line of the page; rowMark stands for the next row
 }
 
 const rowMark = "\x00"
 
 func (t *textTable) row(cells []string) {
-	if len(cells[0]) > len("  ")+schedWidth {
+	if len(cells[0]) > len("  ")+t.nameWidth {
 		t.paragraph("  ", strings.TrimSpace(cells[0]))
-		cells[0] = ""
+		cells[0] = "  "
 	}
 	t.rows, t.lines = append(t.rows, cells), append(t.lines, rowMark)
 }
@@ -117,7 +118,7 @@ func (t *textTable) means(c *Comparison, s *Section) {
 			case ok:
 				cells = append(cells, Change(mean))
 			default:
-				cells = append(cells, "n/a")
+				cells = append(cells, notAvailable)
 			}
 		}
 		t.row(cells)
@@ -125,12 +126,16 @@ func (t *textTable) means(c *Comparison, s *Section) {
 }
 
 func (t *textTable) statistics(c *Comparison, s *Section) {
+	width := schedWidth
+	for i := 1; i < len(c.Rivals); i++ {
+		width = min(max(width, len(c.Name(i))), pageWidth/2)
+	}
 	for _, metric := range c.tested {
 		var lines []string
 		for i := 1; i < len(c.Rivals) && metric != Gap; i++ {
 			if summary := s.Summarize(i, metric); summary.Pairs() > 1 {
 				f := summary.figures()
-				lines = append(lines, fmt.Sprintf("%-*s %7s  %7s to %-7s %11s  p %s", schedWidth, c.Name(i), f.mean, f.low, f.high, f.record, f.p))
+				lines = append(lines, fmt.Sprintf("%-*s %7s  %7s to %-7s %11s  p %s", width, c.Name(i), f.mean, f.low, f.high, f.record, f.p))
 			}
 		}
 		if lines == nil {

@@ -1,0 +1,73 @@
+package report_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched/internal/report"
+)
+
+func TestFailuresAndZerosShowInEveryFormat(t *testing.T) {
+	c := compare(measured("half", "base", 10), measured("half", "new", 5), measured("zero", "base", 3), measured("zero", "new", 0),
+		measured("bad", "base", 7), failed("bad", "new"), measured("absent", "base", 9))
+	for _, format := range []struct {
+		write writer
+		cells []string
+	}{
+		{report.WriteTable, []string{`new failed: it trapped`, `new +0 +-100%`, `new +-50\.0% .* 2/0/0`}},
+		{report.WriteMarkdown, []string{`\| bad \| 7 \| failed \|`, `\| zero \| 3 \| \*\*0\*\* \|`, `mean \| 0\.0% \| \*\*-50\.0%`}},
+		{report.WriteLaTeX, []string{`bad & 7 & failed`, `zero & 3 & \\textbf\{0\}`, `& 2/0/0`}},
+		{report.WriteJSON, []string{`"status": "it trapped"`, `"taken": 0,`, `"taken": null`, `"one_sided_zeros": 1`, `"without_pair": 2`}},
+	} {
+		text := written(t, format.write, c)
+		for _, want := range append(format.cells, "new has no numbers for bad, absent", "0 on one side only: 1 for taken") {
+			assert.Regexp(t, want, text)
+		}
+	}
+	assert.Regexp(t, `zero,new,,ok,,,0,.*\nbad,base.*\nbad,new,,it trapped,,,,`, written(t, report.WriteCSV, c))
+}
+
+func TestMissingFunctionsAreNoted(t *testing.T) {
+	function := func(program, sched, name string) report.Row {
+		row := measured(program, sched, 1)
+		row[report.Function] = name
+		return row
+	}
+	c := compare(function("p", "base", "f"), function("p", "new", "f"), function("q", "base", "g"), function("r", "base", "h"), failed("r", "new"))
+	assert.Equal(t, []string{"new has no numbers for q: g, r; the means leave that out."}, c.Omissions(&c.Sections[0]))
+}
+
+func TestProgramsWithoutTheComparedSettingAreNoted(t *testing.T) {
+	program := measured("p.ir", "base", 1)
+	program[report.Saves] = "caller"
+	c := report.Compare(report.Results{Rows: []report.Row{program, measured("g.jsonl", "base", 1)}}, report.View{By: report.Saves})
+	assert.Contains(t, c.Notes(), "Left out, since saves does not apply: g.jsonl.")
+}
+
+func TestMarkdownKeepsNamesAsText(t *testing.T) {
+	text := written(t, report.WriteMarkdown, compare(measured("a|b\\|`c`\n<i>&lt;", "*x*_y_", 1), measured("[l](u) $m$ ~~s~~", "*x*_y_", 2)))
+	assert.Contains(t, text, `| program | \*x\*\_y\_ |`)
+	assert.Contains(t, text, "| a\\|b\\\\\\|\\`c\\`�\\<i\\>\\&lt; | 1 |")
+	assert.Contains(t, text, `| \[l\](u) \$m\$ \~\~s\~\~ | 2 |`)
+}
+
+func TestChosenMetricsAreEnoughForTheSameReport(t *testing.T) {
+	used, unused := measured("p", "base", 12), measured("p", "base", 0)
+	used[report.Function], used[report.Transfers], used[report.TakenBound] = "used", "20", "8"
+	unused[report.Function], unused[report.Transfers], unused[report.TakenBound] = "unused", "0", "0"
+	view := report.View{By: report.Sched, Metrics: []report.Column{report.Gap}}
+	c := report.Compare(report.Results{Rows: []report.Row{used, unused}, PerFunction: true}, view)
+	saved, err := merge(written(t, report.WriteCSV, c))
+	require.NoError(t, err)
+	text := written(t, report.WriteMarkdown, report.Compare(saved, view))
+	assert.Equal(t, written(t, report.WriteMarkdown, c), text)
+	assert.Contains(t, text, "| geometric mean | +50.0% |")
+}
+
+func TestDefaultMetricsAreThoseThatTheRowsHave(t *testing.T) {
+	saved, err := merge("program,sched,status,calls\np,base,ok,3\n")
+	require.NoError(t, err)
+	assert.Equal(t, []report.Column{report.Calls}, compare(saved.Rows...).Metrics)
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Omissions returns the sentences that say what a section's means leave out.
+func (c *Comparison) Omissions(s *Section) []string { return c.omissions(s, c.Metrics) }
+
+func (c *Comparison) omissions(s *Section, metrics []Column) (notes []string) {
+	if s.idle > 0 {
+		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
+	}
+	missing := make([][]string, len(c.Rivals))
+	for i := range c.Rivals {
+		missing[i] = s.withoutNumbers(i)
+	}
+	for i := range c.Rivals {
+		var alike []string
+		for other := range c.Rivals {
+			if slices.Equal(missing[other], missing[i]) {
+				alike = append(alike, c.Name(other))
+			}
+		}
+		if len(missing[i]) > 0 && alike[0] == c.Name(i) {
+			verb := "has"
+			if len(alike) > 1 {
+				verb = "have"
+			}
+			notes = append(notes, fmt.Sprintf("%s %s no numbers for %s; the means leave that out.", someOf(alike), verb, someOf(missing[i])))
+		}
+		var zeros []string
+		for _, metric := range metrics {
+			if n := s.Summarize(i, metric).Zeros; n > 0 {
+				zeros = append(zeros, fmt.Sprintf("%d for %s", n, metric))
+			}
+		}
+		if len(zeros) > 0 {
+			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.Name(i), strings.Join(zeros, ", ")))
+		}
+	}
+	return notes
+}
+
+// withoutNumbers names the subjects on which a rival failed or was not run.
+// Among rows for functions, a failure has one row for the whole program.
+func (s *Section) withoutNumbers(rival int) (names []string) {
+	failed, measured := map[string]bool{}, map[string]bool{}
+	for _, subject := range s.Subjects {
+		if row := subject.Rows[rival]; row != nil && row[Function] == "" {
+			failed[subject.program] = failed[subject.program] || row[Status] != OK
+		} else if row != nil {
+			measured[subject.program] = true
+		}
+	}
+	for _, subject := range s.Subjects {
+		switch row := subject.Rows[rival]; {
+		case row != nil && row[Status] == OK:
+		case row == nil && subject.isFunction() && failed[subject.program]:
+		case row == nil && !subject.isFunction() && measured[subject.program]:
+		default:
+			names = append(names, subject.Name)
+		}
+	}
+	return names
+}
+
+func (s Subject) isFunction() bool {
+	return slices.ContainsFunc(s.Rows, func(row *Row) bool { return row != nil && row[Function] != "" })
+}

@@ -1,0 +1,66 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched/internal/report"
+)
+
+type statistics struct {
+	Mean               *float64 `json:"geometric_mean"`
+	Low, High, P       *float64
+	Wins, Ties, Losses int
+	Zeros              int `json:"one_sided_zeros"`
+	WithoutPair        int `json:"without_pair"`
+}
+
+func lastStatistics(t *testing.T, c *report.Comparison) statistics {
+	var out struct{ Statistics []statistics }
+	require.NoError(t, json.Unmarshal([]byte(written(t, report.WriteJSON, c)), &out))
+	return out.Statistics[len(out.Statistics)-1]
+}
+
+func TestStatisticsEqualSciPys(t *testing.T) {
+	var file struct {
+		Cases []struct {
+			statistics
+			Name  string
+			Pairs [][2]int64
+		}
+	}
+	text, err := os.ReadFile("testdata/scipy.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &file))
+	require.NotEmpty(t, file.Cases)
+	for _, want := range file.Cases {
+		t.Run(want.Name, func(t *testing.T) {
+			var rows []report.Row
+			for i, pair := range want.Pairs {
+				rows = append(rows, measured(fmt.Sprint(i), "base", pair[0]), measured(fmt.Sprint(i), "rival", pair[1]))
+			}
+			got := lastStatistics(t, compare(rows...))
+			assert.Equal(t, []int{want.Wins, want.Ties, want.Losses, want.Zeros}, []int{got.Wins, got.Ties, got.Losses, got.Zeros})
+			for name, x := range map[string][2]*float64{
+				"mean": {want.Mean, got.Mean}, "low": {want.Low, got.Low}, "high": {want.High, got.High}, "p": {want.P, got.P},
+			} {
+				if assert.Equal(t, x[0] == nil, x[1] == nil, name) && x[0] != nil {
+					assert.InEpsilon(t, *x[0], *x[1], 1e-8, name)
+				}
+			}
+		})
+	}
+}
+
+func TestMoreFallthroughsWin(t *testing.T) {
+	base, rival := measured("p", "base", 1), measured("p", "rival", 1)
+	base[report.Fallthroughs], rival[report.Fallthroughs] = "10", "20"
+	c := compare(base, rival)
+	assert.Equal(t, 1, c.Sections[0].Summarize(1, report.Fallthroughs).Wins)
+	assert.Contains(t, written(t, report.WriteMarkdown, c), "| p | 10 | **20** |")
+}

@@ -59,6 +59,7 @@ func defineCompare(app *App, flags *flag.FlagSet) action {
 		if plan.Inputs, err = inputs.read(); err != nil {
 			return err
 		}
+		inputs.warnOfMissingCalls(app, plan.Files, plan.Specs)
 		outcome, err := app.runPlan(ctx, plan)
 		if err != nil {
 			return err

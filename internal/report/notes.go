@@ -59,6 +59,9 @@ func (c *Comparison) inputNotes() []string {
 }
 
 func describeInputs(row *Row) string {
+	if text, ok := describeNative(row[Train], row[Ref]); ok {
+		return text
+	}
 	stem := strings.TrimSuffix(path.Base(row[Program]), path.Ext(row[Program]))
 	general := func(input string) string { return strings.ReplaceAll(input, "inputs/"+stem+".", "inputs/NAME.") }
 	switch train, ref := general(row[Train]), general(row[Ref]); {

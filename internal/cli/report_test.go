@@ -12,7 +12,7 @@ import (
 
 func TestSplitStudyGivesTheTablesOfOneRun(t *testing.T) {
 	axes := map[string][]string{
-		"files":      {benchDir + "cfg/bzip2.jsonl", benchDir + "queens.ir", benchDir + "json.ir missing.ir"},
+		"files":      {writeGraphs(t, fork("f", 1, 2)+fork("g", 0, 5))[0], benchDir + "queens.ir", "../../docs/examples/sum.tig missing.ir"},
 		"schedulers": {"-sched=hot", "-sched=loop", "-sched=source,hot+split"},
 		"caches":     {"-icache=512:1:16", "-icache=1K:2:32", "-icache=4K:4:64"},
 	}

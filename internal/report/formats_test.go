@@ -64,6 +64,7 @@ func TestChosenMetricsAreEnoughForTheSameReport(t *testing.T) {
 	text := written(t, report.WriteMarkdown, report.Compare(saved, view))
 	assert.Equal(t, written(t, report.WriteMarkdown, c), text)
 	assert.Contains(t, text, "| geometric mean | +50.0% |")
+	assert.NotContains(t, text, "against base", "a gap is against the bound")
 }
 
 func TestDefaultMetricsAreThoseThatTheRowsHave(t *testing.T) {

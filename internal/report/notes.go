@@ -9,14 +9,17 @@ import (
 
 // Notes returns the sentences that say how the numbers were made.
 func (c *Comparison) Notes() []string {
-	notes := []string{fmt.Sprintf("Percentages are changes against %s.", c.Name(0))}
-	if slices.Contains(c.Metrics, Gap) {
+	return slices.Insert(c.methodNotes(c.Metrics), 0, fmt.Sprintf("Percentages are changes against %s.", c.Name(0)))
+}
+
+func (c *Comparison) methodNotes(metrics []Column) (notes []string) {
+	if slices.Contains(metrics, Gap) {
 		notes = append(notes, "Gap, and its mean: taken against taken_bound, a proven lower bound for the measured run.")
 	}
 	if caches := c.values(ICache); len(caches) > 0 {
 		notes = append(notes, fmt.Sprintf("Cache: %s (size:ways:line), LRU.", strings.Join(caches, ", ")))
 	}
-	if slices.Contains(c.Metrics, Cycles) && len(c.values(Cycles)) > 0 {
+	if slices.Contains(metrics, Cycles) && len(c.values(Cycles)) > 0 {
 		costs := func(column Column) string { return strings.Join(c.values(column), " or ") }
 		notes = append(notes, fmt.Sprintf("Cycles: instructions, plus %s for a taken transfer, %s for a mispredict and %s for a miss.",
 			costs(TakenCost), costs(MispredictCost), costs(MissCost)))

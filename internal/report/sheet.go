@@ -13,6 +13,8 @@ type Sheet struct {
 	Header       []string
 	Rows, Totals [][]Cell
 	Notes        []string
+
+	metric Column
 }
 
 // A Cell is marked if no other value in its row is better, unless all are the same.
@@ -32,7 +34,9 @@ func (c *Comparison) Sheets() (sheets []Sheet) {
 }
 
 func (c *Comparison) sheet(s *Section, metric Column) Sheet {
-	sheet := Sheet{Title: metric.Heading(), Caption: metric.caption(), Header: []string{"program"}, Notes: c.omissions(s, []Column{metric})}
+	sheet := Sheet{
+		Title: metric.Heading(), Caption: metric.caption(), Header: []string{"program"}, Notes: c.omissions(s, []Column{metric}), metric: metric,
+	}
 	if s.Title != "" {
 		sheet.Title += ", with " + s.Title
 		sheet.Caption += ", with " + s.Title
@@ -65,7 +69,7 @@ func (c *Comparison) sheet(s *Section, metric Column) Sheet {
 
 func (c *Comparison) totals(s *Section, metric Column) [][]Cell {
 	means := contest{cells: []Cell{{Text: "geometric mean"}}}
-	others := [][]Cell{{{Text: "95% interval from"}}, {{Text: "to"}}, {{Text: "wins/ties/losses"}}, {{Text: "Wilcoxon p"}}}
+	others := [][]Cell{{{Text: "95% interval from"}}, {{Text: "95% interval to"}}, {{Text: "wins/ties/losses"}}, {{Text: "Wilcoxon p"}}}
 	for i := range c.Rivals {
 		summary := s.Summarize(i, metric)
 		f := summary.figures()
@@ -91,8 +95,14 @@ func (c *Comparison) totals(s *Section, metric Column) [][]Cell {
 }
 
 // SheetNotes returns the sentences that go with all sheets.
-func (c *Comparison) SheetNotes() []string {
-	return append(c.Notes(), fmt.Sprintf("The best value of a row is bold. Wins, ties and losses are against %s.", c.Name(0)))
+func (c *Comparison) SheetNotes() []string { return c.sheetNotes(c.Metrics...) }
+
+func (c *Comparison) sheetNotes(metrics ...Column) []string {
+	notes := append(c.methodNotes(metrics), "The best value of a row is bold.")
+	if slices.Equal(metrics, []Column{Gap}) { // which is against a bound
+		return notes
+	}
+	return slices.Insert(notes, 0, fmt.Sprintf("Percentages, wins, ties and losses are against %s.", c.Name(0)))
 }
 
 // A contest is a row of cells, of which some have values.

@@ -46,14 +46,15 @@ func (b *Binary) count(run *run) (*cfg.Program, cfg.Profile, error) {
 	code := b.index()
 	flows := make([]*flow, len(b.funcs))
 	for i, f := range b.funcs {
-		flows[i] = newFlow(f, seen.executed)
+		flows[i] = newFlow(f)
 	}
 	ran := false
 	for _, address := range slices.Sorted(maps.Keys(seen.executed)) {
 		if at, ok := code.find(address); ok {
-			if ran = true; seen.executed[at.start] == 0 {
-				return nil, nil, fmt.Errorf("in %s, %#x ran, but not the start of its block", b.funcs[at.fn].name, address)
+			if err := flows[at.fn].noteExecuted(at.block, address, seen.executed[address]); err != nil {
+				return nil, nil, fmt.Errorf("in %s, %w", b.funcs[at.fn].name, err)
 			}
+			ran = true
 		}
 	}
 	if !ran {

@@ -16,22 +16,32 @@ type flow struct {
 	entered  []int64          // by block
 	jumpedTo []int64          // by block
 	crossed  map[cfg.Edge]int64
-	observed [][]int // by block: where it jumped to
+	observed [][]int // by block: where it went
 	calls    []cfg.Call
 }
 
-func newFlow(f *function, executed map[uint64]int64) *flow {
+func newFlow(f *function) *flow {
 	n := len(f.blocks)
 	w := &flow{
 		function: f, starts: make(map[uint64][]int, n), crossed: map[cfg.Edge]int64{},
 		entered: make([]int64, n), jumpedTo: make([]int64, n), observed: make([][]int, n),
 	}
 	for b, k := range f.blocks {
-		if w.starts[k.start] = append(w.starts[k.start], b); !k.empty() {
-			w.entered[b] = executed[k.start]
-		}
+		w.starts[k.start] = append(w.starts[k.start], b)
 	}
 	return w
+}
+
+// noteExecuted takes the count of an instruction of block b, in the order of
+// addresses. A landing pad that starts a section is entered after a nop.
+func (w *flow) noteExecuted(b int, address uint64, count int64) error {
+	if w.entered[b] > 0 {
+		return nil
+	} else if k := &w.blocks[b]; address != k.start && !k.pad {
+		return fmt.Errorf("%#x ran, but not the start of its block", address)
+	}
+	w.entered[b] = count
+	return nil
 }
 
 // target returns the successor of a block that starts at an address, or cfg.None.
@@ -54,11 +64,7 @@ func (w *flow) add(b int, t transfer, count int64, entries map[uint64]string) er
 	case t.from == t.to && t.to == from.start && !t.call:
 		w.entered[b] -= count // an instruction that repeats, as with x86's rep
 	case to != cfg.None:
-		edge := cfg.Edge{From: b, To: to}
-		if w.crossed[edge] == 0 {
-			w.observed[b] = append(w.observed[b], to)
-		}
-		w.crossed[edge] += count
+		w.cross(b, to, count)
 		w.jumpedTo[to] += count
 	case t.call || entries[t.to] != "":
 		w.addCall(b, cmp.Or(entries[t.to], fmt.Sprintf("%#x", t.to)), count)
@@ -68,6 +74,14 @@ func (w *flow) add(b int, t transfer, count int64, entries map[uint64]string) er
 		return fmt.Errorf("%#x jumped to %#x, where no successor of its block starts", t.from, t.to)
 	}
 	return nil
+}
+
+func (w *flow) cross(from, to int, count int64) {
+	edge := cfg.Edge{From: from, To: to}
+	if w.crossed[edge] == 0 {
+		w.observed[from] = append(w.observed[from], to)
+	}
+	w.crossed[edge] += count
 }
 
 func (w *flow) addCall(b int, callee string, count int64) {
@@ -80,16 +94,25 @@ func (w *flow) addCall(b int, callee string, count int64) {
 	w.calls = append(w.calls, cfg.Call{Block: b, Callee: callee, Count: count})
 }
 
-func (w *flow) fallsThrough(b int) bool {
-	k := &w.blocks[b]
-	return !k.last && !w.blocks[b+1].pad && (k.leadsTo(b+1) || !w.hasSuccessors && k.mayFall)
+// fallsInto returns the block from which b can be reached with no jump on
+// record, or cfg.None. A jump to the very next address leaves no record, and
+// may join two ranges.
+func (w *flow) fallsInto(b int) int {
+	from := b - 1
+	if w.blocks[from].last {
+		from = slices.IndexFunc(w.blocks, func(k block) bool { return k.end == w.blocks[b].start && !k.empty() })
+	}
+	if from == cfg.None || w.hasSuccessors && !w.blocks[from].leadsTo(b) {
+		return cfg.None
+	}
+	return from
 }
 
 func (w *flow) successors(b int) []int {
 	if w.hasSuccessors {
 		return w.mappedSuccessors(b)
 	}
-	if w.fallsThrough(b) && !slices.Contains(w.observed[b], b+1) {
+	if k := &w.blocks[b]; k.mayFall && !k.last && !slices.Contains(w.observed[b], b+1) {
 		return append(w.observed[b], b+1)
 	}
 	return w.observed[b]
@@ -102,11 +125,12 @@ func (w *flow) solve() (*cfg.Graph, *cfg.Counts, error) {
 		case fell < 0:
 			return nil, nil, fmt.Errorf("the block at %#x ran %d times, but %d jumps led there", w.blocks[b].start, w.entered[b], w.jumpedTo[b])
 		case fell == 0 || b == 0 || w.blocks[b].pad:
-		case !w.fallsThrough(b - 1):
+		case w.fallsInto(b) == cfg.None:
 			return nil, nil, fmt.Errorf("the block at %#x ran %d times, but only %d jumps led there", w.blocks[b].start, w.entered[b], w.jumpedTo[b])
 		default:
-			if w.crossed[cfg.Edge{From: b - 1, To: b}] += fell; w.blocks[b-1].empty() {
-				w.entered[b-1] = fell
+			from := w.fallsInto(b)
+			if w.cross(from, b, fell); w.blocks[from].empty() {
+				w.entered[from] = fell
 			}
 		}
 	}
@@ -120,6 +144,12 @@ func (w *flow) solve() (*cfg.Graph, *cfg.Counts, error) {
 	for e, edge := range g.Edges {
 		counts.Edges[e] = w.crossed[edge]
 		unexplained[edge.From] -= counts.Edges[e]
+	}
+	for _, call := range w.calls {
+		unexplained[call.Block] = max(0, unexplained[call.Block]) // setjmp returns twice
+	}
+	if b := slices.IndexFunc(unexplained, func(n int64) bool { return n < 0 }); b >= 0 {
+		return nil, nil, fmt.Errorf("the block at %#x was left more often than it was entered", w.blocks[b].start)
 	}
 	// Callgrind does not say which call threw: a pad's count goes to the blocks that were entered but not left.
 	landed := slices.Clone(w.entered)

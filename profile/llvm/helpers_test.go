@@ -1,0 +1,92 @@
+package llvm
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched/cfg"
+)
+
+const allFlags = mapFlags + " " + pgoFlags
+
+func need(t *testing.T, tools ...string) {
+	t.Helper()
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("the fixtures are for Linux on x86-64")
+	}
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil {
+			require.NotEqual(t, "true", os.Getenv("CI"), "%s is missing", tool)
+			t.Skip(tool, "is missing")
+		}
+	}
+}
+
+func execute(t *testing.T, tool string, args ...string) string {
+	t.Helper()
+	output, err := exec.Command(tool, args...).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return string(output)
+}
+
+// build compiles a fixture with one version of clang, and returns the binary's path.
+func build(t *testing.T, version, source, flags string, more ...string) string {
+	t.Helper()
+	clang := "clang-" + version
+	if filepath.Ext(source) == ".cpp" {
+		clang = "clang++-" + version
+	}
+	need(t, clang, toolName+"-"+version)
+	path := filepath.Join(t.TempDir(), "prog")
+	execute(t, clang, slices.Concat([]string{"-O2", "-o", path, filepath.Join("testdata", source)}, strings.Fields(flags), more)...)
+	return path
+}
+
+func mustOpen(t *testing.T, path string) *Binary {
+	t.Helper()
+	b, err := Open(t.Context(), path, "")
+	require.NoError(t, err)
+	return b
+}
+
+func callgrind(t *testing.T, path string, options ...string) string {
+	t.Helper()
+	need(t, "valgrind")
+	out := filepath.Join(t.TempDir(), "counts")
+	execute(t, "valgrind", slices.Concat(strings.Fields(callgrindCommand)[1:], options, []string{"--callgrind-out-file=" + out, path})...)
+	text, err := os.ReadFile(out)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func mustCount(t *testing.T, b *Binary, text string) (*cfg.Program, cfg.Profile) {
+	t.Helper()
+	p, counts, err := b.Count("counts", strings.NewReader(text))
+	require.NoError(t, err)
+	return p, counts
+}
+
+// handmade is a binary of functions that stand 0x100 apart from 0x100. Each has
+// a diamond of 16-byte blocks, whose ids are 0, 30, 20 and 10.
+func handmade(names ...string) *Binary {
+	b := &Binary{path: "prog", text: span{0, 1 << 20}}
+	for i, name := range names {
+		f := &function{name: name, symbols: []string{name}, hasSuccessors: true, hasEstimates: true, entryCount: 100}
+		for k, successors := range [][]successor{{{2, 3 << 29}, {1, 1 << 29}}, {{3, 1 << 31}}, {{3, 1 << 31}}, nil} {
+			start := uint64(0x100*(i+1) + 16*k)
+			f.blocks = append(f.blocks, block{
+				span: span{start, start + 16}, id: (4 - k) % 4 * 10, last: k == 3,
+				frequency: []uint64{4, 1, 3, 4}[k] << 61, successors: successors,
+			})
+		}
+		b.funcs = append(b.funcs, f)
+	}
+	return b
+}

@@ -15,6 +15,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	_ "github.com/tracesched/tracesched" // so that a change to the command runs these tests again
 )
 
 const (
@@ -97,7 +99,8 @@ func TestRound(t *testing.T) {
 }
 
 func checkRound(t *testing.T, version, prints string, o options) {
-	require.NoError(t, run(t.Context(), o, io.Discard, io.Discard))
+	var log strings.Builder
+	require.NoError(t, run(t.Context(), o, io.Discard, &log))
 	p, err := ownProgram(o)
 	require.NoError(t, err)
 	layouts, err := chooseLayouts(o)
@@ -139,8 +142,14 @@ func checkRound(t *testing.T, version, prints string, o options) {
 
 	rows := readCSV(t, filepath.Join(o.out, "counts.csv"))
 	require.Len(t, rows, 2*len(layouts))
+	const startup = 10 // at most, in the C runtime, which has no map
 	for _, row := range rows {
-		assert.InEpsilon(t, number(t, row["taken"]), number(t, row["predicted_taken"]), 0.02, row)
+		taken, predicted := number(t, row["taken"]), number(t, row["predicted_taken"])
+		if strings.Contains(row["layout"], "+split") && strings.Contains(log.String(), "landing pads") {
+			assert.InEpsilon(t, taken, predicted, 0.04, row) // the pads that export moved must jump back
+		} else {
+			assert.InDelta(t, taken, predicted, startup, row)
+		}
 		assert.NotZero(t, number(t, row["icache_misses"]))
 	}
 	assert.Len(t, readCSV(t, filepath.Join(o.out, "times.csv")), len(layouts)+1)

@@ -57,10 +57,10 @@ func (pl placement) apply(p *cfg.Program, layout cfg.Layout, train, fixups cfg.P
 				layout[i].Section = coldSection
 			}
 		}
-		layout = arrangeFuncs(layout, sourceOrder(p))
+		layout = arrangeFuncs(layout, sourceOrder(p), len(p.Funcs))
 	}
 	if pl.funcs != "source" {
-		layout = arrangeFuncs(layout, funcOrders[pl.funcs](callGraph(p, layout, heat, train, fixups)))
+		layout = arrangeFuncs(layout, funcOrders[pl.funcs](callGraph(p, layout, heat, train, fixups)), len(p.Funcs))
 	}
 	if pl.align > 1 {
 		alignLoops(p, layout, heat, train, pl.align)
@@ -107,8 +107,8 @@ func sourceOrder(p *cfg.Program) []int {
 }
 
 // arrangeFuncs sorts a layout by section, and then by the order of functions.
-func arrangeFuncs(layout cfg.Layout, order []int) cfg.Layout {
-	parts := make([][coldSection + 1]cfg.Layout, len(order))
+func arrangeFuncs(layout cfg.Layout, order []int, funcs int) cfg.Layout {
+	parts := make([][coldSection + 1]cfg.Layout, funcs)
 	for _, slot := range layout {
 		parts[slot.Func][slot.Section] = append(parts[slot.Func][slot.Section], slot)
 	}

@@ -8,6 +8,7 @@ package sched
 
 import (
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
 )
 
 // A Scheduler is a named way to lay code out. It sets one of Func and Program.
@@ -20,6 +21,9 @@ type Scheduler struct {
 	Params  []Param
 	// NoProfile schedulers receive no counts.
 	NoProfile bool
+	// Temporal schedulers set Program, and aim at a cache. They receive a
+	// timeline of the training run, and take the parameter +cache.
+	Temporal bool
 
 	// Func orders one function. The traces must hold each block once, and the
 	// first must start with block 0.
@@ -40,7 +44,12 @@ type FuncInput struct {
 // ProgramInput is what a scheduler knows of a whole program.
 type ProgramInput struct {
 	Program *cfg.Program
-	Profile cfg.Profile // of the training run; nil with NoProfile
-	Params  Params
-	Seed    uint64 // the only source of chance that a scheduler may use
+	// Profile is of the training run, and nil with NoProfile. Its calls are the call graph.
+	Profile cfg.Profile
+	// Timeline is nil unless the scheduler is Temporal and the profile is the
+	// whole of some runs: a saved or sampled profile comes with none.
+	Timeline *cfg.Timeline
+	Cache    cost.Geometry // to aim at; zero unless the scheduler is Temporal
+	Params   Params
+	Seed     uint64 // the only source of chance that a scheduler may use
 }

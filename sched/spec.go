@@ -30,6 +30,9 @@ func (s Scheduler) Check() error {
 	if (s.Func == nil) == (s.Program == nil) {
 		return fmt.Errorf("scheduler %s: set exactly one of Func and Program", s.Name)
 	}
+	if s.Temporal && (s.Func != nil || s.NoProfile) {
+		return fmt.Errorf("scheduler %s: Temporal needs Program, and a profile", s.Name)
+	}
 	seen := map[string]bool{}
 	for _, p := range s.AllParams() {
 		if !wellFormedName.MatchString(p.Name) || seen[p.Name] {
@@ -43,6 +46,9 @@ func (s Scheduler) Check() error {
 // AllParams returns every parameter that s takes: its own, and for a
 // per-function scheduler the [PlacementParams].
 func (s Scheduler) AllParams() []Param {
+	if s.Temporal {
+		return append(slices.Clip(s.Params), cacheParam())
+	}
 	if s.Func == nil {
 		return s.Params
 	}
@@ -151,6 +157,10 @@ func (s Spec) Layout(in ProgramInput) (cfg.Layout, error) {
 		return layout, nil
 	}
 	in.Program, in.Profile, in.Params = p.Clone(), s.Training(in.Profile).Clone(), maps.Clone(s.params)
+	if in.Cache = s.Target(in.Cache); !s.scheduler.Temporal {
+		in.Timeline = nil
+	}
+	in.Timeline = in.Timeline.Clone()
 	err := guard(func() (err error) {
 		if layout, err = s.scheduler.Program(&in); err != nil {
 			return err

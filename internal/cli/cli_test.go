@@ -115,6 +115,9 @@ func TestSavedProfileAgreesWithItsProgram(t *testing.T) {
 		want, got := compare(t, "-ref", input, program), compare(t, saved)
 		require.Len(t, got, len(want))
 		for i := range want {
+			if want[i]["aimed_at"] != "" {
+				continue // a saved profile has no timeline
+			}
 			for _, column := range branchColumns {
 				assert.Equal(t, want[i].number(t, column), got[i].number(t, column), "%s %s %s", name, want[i]["sched"], column)
 			}

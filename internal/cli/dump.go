@@ -110,7 +110,7 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 // lessons returns what the scheduler trains on, or nothing if it has no use for that.
 func (d dumper) lessons(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (l study.Lessons, err error) {
 	switch {
-	case !needsTraining(d.spec):
+	case !d.spec.NeedsTraining():
 		return l, nil
 	case d.inputs.Profiles != nil && d.training.On == study.OnTrain:
 		l.Profile, err = d.inputs.FitProfiles(d.file, graphs)
@@ -124,5 +124,5 @@ func (d dumper) lessons(ctx context.Context, trees *ir.Program, graphs *cfg.Prog
 	if err != nil {
 		return l, err
 	}
-	return d.train(ctx, subject)
+	return d.train(ctx, subject, d.spec)
 }

@@ -48,6 +48,9 @@ func describeScheduler(text *strings.Builder, s sched.Scheduler) {
 	if len(s.Aliases) > 0 {
 		fmt.Fprintf(text, "%12salso named %s\n", "", strings.Join(s.Aliases, ", "))
 	}
+	if s.Temporal {
+		s.Params = s.AllParams()
+	}
 	describeParams(text, s.Params)
 }
 

@@ -96,7 +96,7 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 		return 0, err
 	}
 	config := s.config()
-	training := stage == stageTraces && needsTraining(spec)
+	training := stage == stageTraces && spec.NeedsTraining()
 	if training && s.trainsOnStdin() {
 		// Standard input serves for both runs. It is read only as far as the program asks.
 		var seen bytes.Buffer
@@ -127,8 +127,8 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 
 func (s *single) traces(ctx context.Context, subject *study.Subject, spec sched.Spec) (_ *ir.Program, err error) {
 	var train study.Lessons
-	if needsTraining(spec) {
-		if train, err = s.train(ctx, subject); err != nil {
+	if spec.NeedsTraining() {
+		if train, err = s.train(ctx, subject, spec); err != nil {
 			return nil, err
 		}
 	}

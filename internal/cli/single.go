@@ -49,13 +49,10 @@ func (f singleFlags) resolve(app *App, names []string, output string) (s *single
 	return s, err
 }
 
-// needsTraining reports whether the layout can depend on counts.
-func needsTraining(spec sched.Spec) bool { return spec.NeedsTraining() }
-
 // train is for layouts that are run or shown, not measured: any order is a
 // correct one, so a run that fails still gives its counts so far.
-func (s *single) train(ctx context.Context, subject *study.Subject) (study.Lessons, error) {
-	lessons, err := s.learn(ctx, subject)
+func (s *single) train(ctx context.Context, subject *study.Subject, specs ...sched.Spec) (study.Lessons, error) {
+	lessons, err := s.learn(ctx, subject, specs...)
 	if err != nil && lessons.Profile != nil && ctx.Err() == nil {
 		s.app.warn("training stopped early, so the layout rests on partial counts: " + firstLine(err))
 		return lessons, nil
@@ -63,8 +60,8 @@ func (s *single) train(ctx context.Context, subject *study.Subject) (study.Lesso
 	return lessons, err
 }
 
-func (s *single) learn(ctx context.Context, subject *study.Subject) (study.Lessons, error) {
-	lessons, err := subject.Train(ctx, s.training.On)
+func (s *single) learn(ctx context.Context, subject *study.Subject, specs ...sched.Spec) (study.Lessons, error) {
+	lessons, err := subject.Train(ctx, s.training.On, specs...)
 	return lessons.Thinned(subject.Graphs, s.training), err
 }
 
@@ -74,7 +71,7 @@ func (s *single) trainsOnStdin() bool {
 }
 
 func (s *single) layOut(spec sched.Spec, graphs *cfg.Program, lessons study.Lessons) (cfg.Layout, error) {
-	return spec.Layout(sched.ProgramInput{Program: graphs, Profile: lessons.Profile, Seed: s.training.Seed})
+	return spec.Layout(lessons.Input(graphs, defaultCache, s.training))
 }
 
 func firstLine(err error) string {

@@ -24,6 +24,9 @@ func (c *Comparison) methodNotes(metrics []Column) (notes []string) {
 		notes = append(notes, fmt.Sprintf("Cycles: instructions, plus %s for a taken transfer, %s for a mispredict and %s for a miss.",
 			costs(TakenCost), costs(MispredictCost), costs(MissCost)))
 	}
+	if targets := c.values(AimedAt); len(targets) > 0 && !slices.Equal(targets, c.values(ICache)) {
+		notes = append(notes, fmt.Sprintf("Layouts that aim at a cache aim at %s.", strings.Join(targets, " or ")))
+	}
 	if samples := slices.DeleteFunc(c.values(Sample), func(n string) bool { return n == "1" }); len(samples) > 0 {
 		notes = append(notes, fmt.Sprintf("Sampled profiles keep about one event in %s.", strings.Join(samples, " or ")))
 	}

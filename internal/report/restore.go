@@ -31,7 +31,7 @@ func (c Column) restore(cell string, decimalComma bool) (string, error) {
 		return OK, nil
 	case trimmed == "NA" || trimmed == "NaN": // as R writes an empty cell
 		return "", nil
-	case c == ICache: // 512:2:32 comes back as a duration, 512:02:32
+	case c == ICache || c == AimedAt: // 512:2:32 comes back as a duration, 512:02:32
 		g, err := cost.ParseGeometry(trimmed)
 		return g.String(), err
 	case c == LeafFrames:

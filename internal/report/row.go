@@ -57,6 +57,7 @@ const (
 	TrainOn
 	Train
 	Ref
+	AimedAt
 
 	Order
 	columnCount
@@ -68,7 +69,7 @@ const (
 var columnNames = strings.Fields(`program sched icache status function
 	transfers fallthroughs taken cond_taken jumps indirect traces trace_exits mispredicts instructions code_bytes
 	icache_accesses icache_misses cycles exttsp taken_bound calls stack_loads stack_stores max_stack_bytes
-	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed sample train_on train ref
+	commute nonlocal arg_regs regs leaf_frames saves taken_cost mispredict_cost miss_cost seed sample train_on train ref aimed_at
 	order gap`)
 
 func (c Column) String() string { return columnNames[c] }
@@ -80,7 +81,7 @@ func (c Column) isMetric() bool { return Transfers <= c && c < Commute || c == G
 
 // isText reports whether c holds neither numbers nor true and false.
 func (c Column) isText() bool {
-	return c < Transfers || slices.Contains([]Column{Commute, Nonlocal, Saves, TrainOn, Train, Ref, Order}, c)
+	return c < Transfers || slices.Contains([]Column{Commute, Nonlocal, Saves, TrainOn, Train, Ref, AimedAt, Order}, c)
 }
 
 // MoreIsBetter reports whether the best value of a metric is the highest.

@@ -93,7 +93,7 @@ func (j *job) layOutAll(ctx context.Context, subject *Subject, candidates []*can
 	for group := range slices.Chunk(candidates, len(j.Specs)) {
 		training := group[0].training
 		if _, trained := whole[training.On]; !trained {
-			if whole[training.On], err = subject.Train(ctx, training.On); err != nil {
+			if whole[training.On], err = subject.Train(ctx, training.On, j.Specs...); err != nil {
 				return err
 			}
 		}
@@ -120,7 +120,7 @@ func (j *job) layOut(c *candidate, graphs *cfg.Program, lessons Lessons) error {
 	if j.Timed {
 		spec = timed(spec, j.rowOf(c), &c.timings)
 	}
-	layout, err := spec.Layout(sched.ProgramInput{Program: graphs, Profile: lessons.Profile, Seed: c.training.Seed})
+	layout, err := spec.Layout(lessons.Input(graphs, j.Caches[0], c.training))
 	if err == nil {
 		c.orders, c.image = layout.Orders(graphs), cost.Place(graphs, layout, spec.Training(lessons.Profile))
 	}

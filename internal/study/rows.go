@@ -28,6 +28,9 @@ func (j *job) blankRow() (row report.Row) {
 func (j *job) rowOf(c *candidate) report.Row {
 	row := j.blankRow()
 	row[report.Sched], row[report.TrainOn], row[report.Seed] = c.spec.String(), c.training.On, strconv.FormatUint(c.training.Seed, 10)
+	if c.spec.Scheduler().Temporal {
+		row[report.AimedAt] = c.spec.Target(j.Caches[0]).String()
+	}
 	row.SetInt(report.Sample, c.training.Sample)
 	return row
 }

@@ -3,10 +3,13 @@ package study
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/profile"
+	"github.com/tracesched/tracesched/sched"
 )
 
 // A SavedProfile is a profile from a file, before it is fitted to a program.
@@ -59,8 +62,14 @@ type Training struct {
 
 // Lessons are what schedulers may learn of a program.
 type Lessons struct {
-	Profile cfg.Profile
-	source  string
+	Profile  cfg.Profile
+	Timeline *cfg.Timeline
+	source   string
+}
+
+// Input returns what a scheduler is given.
+func (l Lessons) Input(graphs *cfg.Program, cache cost.Geometry, t Training) sched.ProgramInput {
+	return sched.ProgramInput{Program: graphs, Profile: l.Profile, Timeline: l.Timeline, Cache: cache, Seed: t.Seed}
 }
 
 // Thinned returns what a sampling profiler would have seen of l.
@@ -71,9 +80,10 @@ func (l Lessons) Thinned(graphs *cfg.Program, t Training) Lessons {
 	return Lessons{Profile: profile.Sample(graphs, l.Profile, t.Sample, t.Seed), source: l.source}
 }
 
-// Train makes the training runs, if any are needed. If one fails, it returns
-// the error along with that run's counts up to there.
-func (s *Subject) Train(ctx context.Context, on string) (l Lessons, err error) {
+// Train makes the training runs, if any are needed, with a timeline if one of
+// the schedulers wants it. If a run fails, Train returns the error along with
+// that run's counts up to there.
+func (s *Subject) Train(ctx context.Context, on string, specs ...sched.Spec) (l Lessons, err error) {
 	var names []string
 	switch {
 	case on == OnTrain && s.inputs.Profiles != nil:
@@ -91,13 +101,19 @@ func (s *Subject) Train(ctx context.Context, on string) (l Lessons, err error) {
 		return l, err
 	}
 	var profiles []cfg.Profile
+	if slices.ContainsFunc(specs, func(spec sched.Spec) bool { return spec.Scheduler().Temporal }) {
+		l.Timeline = &cfg.Timeline{Steps: s.Program.Steps()}
+	}
 	for _, input := range inputs {
-		result, err := s.run(ctx, input, input.Config(s.inputs.Limits), nil)
-		if result != nil {
-			l.Profile = result.Profile
+		config := input.Config(s.inputs.Limits)
+		if l.Timeline != nil {
+			config.OnSteps = l.Timeline.Record
 		}
-		if err != nil {
-			return l, err
+		result, err := s.run(ctx, input, config, nil)
+		if err != nil && result != nil {
+			return Lessons{Profile: result.Profile}, err
+		} else if err != nil {
+			return Lessons{}, err
 		}
 		profiles, names = append(profiles, result.Profile), append(names, input.label())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/graphgen"
 	"github.com/tracesched/tracesched/profile"
 	"github.com/tracesched/tracesched/sched"
@@ -39,9 +40,29 @@ func testCases() []testCase {
 				g.Blocks[b].Size += p.JumpSize
 			}
 		}
-		cases = append(cases, testCase{"a random program", sched.ProgramInput{Program: p, Profile: counts, Seed: seed}})
+		input := sched.ProgramInput{Program: p, Profile: counts, Seed: seed, Cache: cost.Geometry{Size: 128, Ways: 2, Line: 16}}
+		if seed%3 > 0 {
+			input.Timeline = randomTimeline(p, counts, seed)
+		}
+		cases = append(cases, testCase{"a random program", input})
 	}
 	return cases
+}
+
+// randomTimeline visits the blocks that ran, in no particular order.
+func randomTimeline(p *cfg.Program, counts cfg.Profile, seed uint64) *cfg.Timeline {
+	t, r := &cfg.Timeline{}, graphgen.Rand(seed)
+	for f, g := range p.Funcs {
+		for b, block := range g.Blocks {
+			if counts[f].Blocks[b] > 0 {
+				t.Steps = append(t.Steps, cfg.Step{Func: f, Block: b, Size: block.Size - p.JumpSize, End: cfg.EndReturn})
+			}
+		}
+	}
+	for range 100 * len(t.Steps) {
+		t.Record([]uint32{r.Uint32N(uint32(len(t.Steps)))})
+	}
+	return t
 }
 
 func edgeCases() []graphgen.Func {

@@ -85,7 +85,7 @@ func watched(s sched.Scheduler) sched.Scheduler {
 	}
 	if s.Program != nil {
 		s.Program = watch(s.Program, func(in sched.ProgramInput) sched.ProgramInput {
-			in.Program, in.Profile, in.Params = in.Program.Clone(), in.Profile.Clone(), maps.Clone(in.Params)
+			in.Program, in.Profile, in.Timeline, in.Params = in.Program.Clone(), in.Profile.Clone(), in.Timeline.Clone(), maps.Clone(in.Params)
 			return in
 		})
 	}

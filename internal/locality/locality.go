@@ -1,0 +1,79 @@
+// Package locality lays a program out for an instruction cache, from the order
+// in which a training run executed its blocks.
+//
+// It starts from a good layout whose first section holds the code that ran.
+// Blocks that fall through to each other and always run together form atoms,
+// and atoms form groups, each of which starts a cache line. Packing moves atoms
+// between groups, so that code that runs at the same time shares lines.
+// Reordering then moves whole groups, so that it does not crowd the same sets.
+//
+// All costs are integers, and both searches are bounded by work.
+package locality
+
+import (
+	"math/rand/v2"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
+)
+
+// A Problem is a program with what is known of its training run.
+type Problem struct {
+	Program  *cfg.Program
+	Profile  cfg.Profile
+	Timeline *cfg.Timeline // if nil, one is made up from the profile
+	Start    cfg.Layout
+	Cache    cost.Geometry
+	Seed     uint64
+	Effort   int
+	// The parts of the method.
+	Pack, Reorder, AlignCold bool
+}
+
+// A solver is a problem under way. It numbers the blocks that ran by their place in Start.
+type solver struct {
+	Problem
+	start  *cost.Image
+	hot    int // how many blocks ran
+	steps  int // in the timeline
+	random *rand.PCG
+
+	sets    bitsets // by atom: the windows in which it runs
+	atoms   []atom
+	entries []entry // by function
+	groups  []group
+	perMiss float64 // the cost that stands for one miss of the training run
+}
+
+// Solve returns a layout of the problem's program.
+func Solve(p Problem) cfg.Layout {
+	s := &solver{Problem: p, start: cost.Place(p.Program, p.Start, p.Profile), random: rand.NewPCG(p.Seed, 0)}
+	for s.hot < len(p.Start) && p.Start[s.hot].Section == 0 {
+		s.hot++
+	}
+	if s.hot == 0 {
+		return p.Start
+	}
+	if s.Timeline == nil {
+		s.Timeline = s.imagine()
+	}
+	for _, stretch := range s.Timeline.Stretches {
+		s.steps += len(stretch)
+	}
+	s.formAtoms(s.blockWindows())
+	if s.formGroups(); p.Pack {
+		s.pack()
+	}
+	spacers, cold := s.takeSpacers()
+	row := s.lineUp(spacers)
+	if p.Reorder {
+		s.reorder(row, cold)
+	}
+	return s.finish(row, cold)
+}
+
+func (s *solver) below(n int) int { return int(s.random.Uint64() >> 32 * uint64(n) >> 32) }
+
+func (s *solver) placed(slot cfg.Slot) *cost.Placed { return &s.start.Blocks[slot.Func][slot.Block] }
+
+func (s *solver) linesOf(bytes int) int { return (bytes + s.Cache.Line - 1) / s.Cache.Line }

@@ -1,0 +1,105 @@
+package locality
+
+import (
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
+)
+
+// The line trace has one access for so many steps of the timeline.
+const stepsPerAccess = 15
+
+// A sweep lifts each piece once, in so many turns. A span is at least so many lines, or two ways.
+const sweeps, turnsPerSweep, minSpanLines = 2, 12, 64
+
+// maxSpanPieces bounds the search within a span, which is cubic.
+const maxSpanPieces = 32
+
+// maxCosts bounds the memory: a cost for each line and set.
+const maxCosts = 1 << 27
+
+// A reorderer lifts a few spans of adjacent pieces out of the cache, finds what
+// each piece would cost at each set, and permutes each span to the lowest sum.
+// A span keeps its place and its length, so the code stays compact and all sets
+// get the same number of lines: that is what keeps it good in other caches.
+type reorderer struct {
+	*solver
+	gauge
+	row       []piece
+	firstLine []int // by place in the row: the piece's first line in the trace
+	perAccess float64
+	work      int
+}
+
+type span struct{ first, end, line int }
+
+func (s *solver) reorder(row []piece, cold cfg.Layout) {
+	sets := s.Cache.Sets()
+	r := &reorderer{solver: s, row: row, firstLine: make([]int, len(row))}
+	lines := 0
+	for i, p := range row {
+		r.firstLine[i], lines = lines, lines+p.lines
+	}
+	if sets == 1 || s.Cache.Ways > maxWays || lines <= sets*s.Cache.Ways || lines > maxCosts/sets {
+		return
+	}
+	// Each access is charged to every set, so a cache with many gets a shorter trace.
+	image, accesses := cost.Place(s.Program, s.layoutOf(row, cold), s.Profile), s.steps/stepsPerAccess*64/max(64, sets)
+	var trace []int32
+	trace, r.perAccess = s.lineTrace(image, lines, accesses)
+	r.gauge = gauge{
+		ways: s.Cache.Ways, trace: trace, setOf: make([]int32, lines), fragile: make([]bool, len(trace)),
+		state: make([]setState, sets), costs: make([][]int32, lines), lastUse: make([]int32, lines),
+	}
+	r.seat(span{0, len(row), 0})
+	r.work = s.Effort * 4 * s.steps
+	for range s.Effort * sweeps {
+		spans := r.spans(max(minSpanLines, 2*sets))
+		turns := min(turnsPerSweep, len(spans))
+		for turn := range turns {
+			r.improve(spans[turn*len(spans)/turns : (turn+1)*len(spans)/turns])
+		}
+	}
+}
+
+// spans cuts the row at random, and shuffles the parts.
+func (r *reorderer) spans(lines int) (spans []span) {
+	next, line := span{}, 0
+	limit := 1 + r.below(lines)
+	for i, p := range r.row {
+		if line += p.lines; line-next.line >= limit || i+1 == len(r.row) || i+1-next.first == maxSpanPieces {
+			next.end = i + 1
+			spans, next, limit = append(spans, next), span{first: i + 1, line: line}, lines
+		}
+	}
+	for i := range spans {
+		j := r.below(i + 1)
+		spans[i], spans[j] = spans[j], spans[i]
+	}
+	return spans
+}
+
+// seat gives the lines of a span the sets that they have in its present order.
+func (r *reorderer) seat(sp span) {
+	line := sp.line
+	for i := sp.first; i < sp.end; i++ {
+		for k := range r.row[i].lines {
+			r.setOf[r.firstLine[i]+k], line = int32(line%len(r.state)), line+1
+		}
+	}
+}
+
+func (r *reorderer) improve(spans []span) {
+	for _, sp := range spans {
+		for i := sp.first; i < sp.end; i++ {
+			for line := r.firstLine[i]; line < r.firstLine[i]+r.row[i].lines; line++ {
+				r.setOf[line], r.costs[line] = absent, make([]int32, len(r.state))
+			}
+		}
+	}
+	r.measure()
+	for _, sp := range spans {
+		r.permute(sp)
+		r.seat(sp)
+	}
+	clear(r.costs)
+}

@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the results, and the output quo
 
 // Each file is what its command prints in the root of the checkout.
 var files = []struct{ name, command string }{
-	{"suite.csv", "-suite -sched=all,exttsp+split+funcs=cdsort -icache=512:2:32,1K:2:32,2K:2:32,4K:2:32,8K:2:32 -format=csv"},
+	{"suite.csv", "-suite -sched=all,exttsp+split+funcs=cdsort -icache=1K:2:32,512:2:32,2K:2:32,4K:2:32,8K:2:32 -format=csv"},
 	{"graphs.csv", "bench/cfg/*.jsonl -sched=all -format=csv"},
 	{"training.csv", "-suite -sched=hot -baseline=hot -train-on=ref,train -sample=1,10,100,1000 -format=csv"},
 	{"frames/nonlocal.csv", "bench/*.tig -sched=hot -baseline=hot -nonlocal=static-link,display,lambda-lift -format=csv"},
@@ -57,7 +57,7 @@ var figures = []struct{ name, drawn, command string }{
 	{"taken.svg", "bars-taken.svg", "results/suite.csv -only=icache=1K:2:32 -sched=source,static,hot -metrics=taken"},
 	{"misses.svg", "misses-by-size.svg", "results/suite.csv -sched=source,hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
 	{"gap.svg", "gap.svg", "results/graphs.csv -baseline=ph -sched=hot,loop,exttsp -metrics=gap"},
-	{"real.svg", "bars-icache_misses.svg", "results/real/schedulers.csv -only=icache=8K:8:64 -sched=hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
+	{"real.svg", "bars-icache_misses.svg", "results/real/schedulers.csv -only=icache=8K:8:64 -sched=exttsp+split+funcs=cdsort,locality -metrics=icache_misses"},
 }
 
 func TestFiguresAreCurrent(t *testing.T) {
@@ -88,6 +88,10 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 		text = quotedTable.ReplaceAllFunc(text, func(block []byte) []byte {
 			m := quotedTable.FindSubmatch(block)
 			return slices.Concat(m[1], []byte("\n"+meansTable(t, string(m[2]))))
+		})
+		text = localityTable.ReplaceAllFunc(text, func(block []byte) []byte {
+			m := localityTable.FindSubmatch(block)
+			return slices.Concat(m[1], []byte("\n"+overSeeds(t, strings.Fields(string(m[2])))))
 		})
 		keepCurrent(t, page, consoleBlock.ReplaceAllStringFunc(string(text), func(block string) string {
 			quoted++

@@ -1,6 +1,9 @@
 package cfg
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Counts say how often the parts of one function ran. They need not obey flow
 // conservation. Over a whole program, the counts of each kind add up to at
@@ -32,6 +35,21 @@ func NewCounts(g *Graph) *Counts {
 // Clone returns a copy that shares nothing with c.
 func (c *Counts) Clone() *Counts {
 	return &Counts{slices.Clone(c.Blocks), slices.Clone(c.Edges), slices.Clone(c.Unwinds), slices.Clone(c.Calls)}
+}
+
+// SumCalls sorts the calls, and adds up those from one block to one callee.
+func (c *Counts) SumCalls() {
+	compare := func(a, b Call) int { return cmp.Or(cmp.Compare(a.Block, b.Block), cmp.Compare(a.Callee, b.Callee)) }
+	slices.SortFunc(c.Calls, compare)
+	summed := c.Calls[:0]
+	for _, call := range c.Calls {
+		if last := len(summed) - 1; last >= 0 && compare(summed[last], call) == 0 {
+			summed[last].Count += call.Count
+		} else {
+			summed = append(summed, call)
+		}
+	}
+	c.Calls = summed
 }
 
 // A Profile holds the counts of each function of a program.

@@ -1,9 +1,6 @@
 package interp
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/machine"
 	"github.com/tracesched/tracesched/ir/frame"
@@ -126,25 +123,10 @@ func (c *counter) result(stackAccesses []int64) *Result {
 	}
 	words := int64(machine.WindowWords(p.Options))
 	for f := range r.Stack {
-		r.Profile[f].Calls = mergeCalls(r.Profile[f].Calls)
+		r.Profile[f].SumCalls()
 		r.Stack[f].Loads += stackAccesses[2*f] + words*c.underflows[f]
 		r.Stack[f].Stores += stackAccesses[2*f+1] + words*c.overflows[f]
 		r.Stack[f].WindowInstructions = words * (c.overflows[f] + c.underflows[f])
 	}
 	return r
-}
-
-// mergeCalls sorts calls, and adds up those from one block to one callee.
-func mergeCalls(calls []cfg.Call) []cfg.Call {
-	compare := func(a, b cfg.Call) int { return cmp.Or(cmp.Compare(a.Block, b.Block), cmp.Compare(a.Callee, b.Callee)) }
-	slices.SortFunc(calls, compare)
-	merged := calls[:0]
-	for _, call := range calls {
-		if last := len(merged) - 1; last >= 0 && compare(merged[last], call) == 0 {
-			merged[last].Count += call.Count
-		} else {
-			merged = append(merged, call)
-		}
-	}
-	return merged
 }

@@ -1,10 +1,8 @@
 package profile
 
 import (
-	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 )
@@ -31,7 +29,7 @@ func Merge(p *cfg.Program, profiles ...cfg.Profile) (cfg.Profile, error) {
 		return nil, errors.New("the merged counts add up to more than 2^63-1")
 	}
 	for _, counts := range merged {
-		counts.Calls = sumCalls(counts.Calls)
+		counts.SumCalls()
 	}
 	return merged, nil
 }
@@ -46,18 +44,4 @@ func (t *cappedSum) addTo(sums, counts []int64) {
 		t.add(count)
 		sums[i] += count
 	}
-}
-
-func sumCalls(calls []cfg.Call) []cfg.Call {
-	compare := func(a, b cfg.Call) int { return cmp.Or(cmp.Compare(a.Block, b.Block), cmp.Compare(a.Callee, b.Callee)) }
-	slices.SortFunc(calls, compare)
-	summed := calls[:0]
-	for _, call := range calls {
-		if last := len(summed) - 1; last >= 0 && compare(summed[last], call) == 0 {
-			summed[last].Count += call.Count
-		} else {
-			summed = append(summed, call)
-		}
-	}
-	return summed
 }

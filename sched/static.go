@@ -13,8 +13,7 @@ func Static() Scheduler {
 	}
 }
 
-// The odds of an edge against a plain one, from the hit rates that Wu and Larus
-// give for Ball and Larus's heuristics.
+// The odds of an edge against a plain one, by heuristics in the manner of Ball and Larus.
 const (
 	loopOdds   = 88.0 / 12 // it stays in its loop
 	headerOdds = 75.0 / 25 // it enters a loop

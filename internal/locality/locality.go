@@ -6,6 +6,7 @@
 // and atoms form groups, each of which starts a cache line. Packing moves atoms
 // between groups, so that code that runs at the same time shares lines.
 // Reordering then moves whole groups, so that it does not crowd the same sets.
+// If the result is clearly worse in a simulation of that run, the start is kept.
 //
 // All costs are integers, and both searches are bounded by work.
 package locality
@@ -66,10 +67,16 @@ func Solve(p Problem) cfg.Layout {
 	}
 	spacers, cold := s.takeSpacers()
 	row := s.lineUp(spacers)
-	if p.Reorder {
+	simulate := s.canSimulate()
+	if p.Reorder && simulate {
 		s.reorder(row, cold)
 	}
-	return s.finish(row, cold)
+	layout := s.finish(row, cold)
+	// Without packing, the point is to show what the other parts do alone.
+	if p.Pack && simulate && s.losesToStart(layout) {
+		return p.Start
+	}
+	return layout
 }
 
 func (s *solver) below(n int) int { return int(s.random.Uint64() >> 32 * uint64(n) >> 32) }

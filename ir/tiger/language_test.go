@@ -27,6 +27,8 @@ var outputs = []struct{ name, source, want string }{
 	{"break leaves an expression", `while 1 do printi(1 + (print("a"); break; 2))`, "a"},
 	{"operands go left to right", `let var x := 1 in printi(x + (x := 10; x)) end`, "11"},
 	{"an array is read before its index", `let type v = array of int var a := v[1] of 1 var b := v[1] of 2 in printi(a[(a := b; 0)]) end`, "1"},
+	{"a place is found before its value", `let type v = array of int var a := v[2] of 0 var i := 0 in a[i] := (i := 1; 7); printi(a[0]); printi(a[1]) end`, "70"},
+	{"break in a bound leaves that for", `for i := 1 to 3 do (for j := (if i = 2 then break; 1) to 2 do printi(j); print("x"))`, "12xx12x"},
 	{"an argument assigns a lifted variable", `let var x := 1 function f(a: int) = printi(x) in f((x := 2; 0)) end`, "2"},
 	{"a variable needed only for a callee", `let var x := 0 function f() = g() function g() = x := x + 1 in f(); f(); printi(x) end`, "2"},
 	{"a lifted variable is hidden at the call", `let var x := 1 function f() = printi(x) var x := 2 function g() = (f(); printi(x)) in g() end`, "12"},

@@ -6,7 +6,7 @@
 // and atoms form groups, each of which starts a cache line. Packing moves atoms
 // between groups, so that code that runs at the same time shares lines.
 // Reordering then moves whole groups, so that it does not crowd the same sets.
-// If the result is clearly worse in a simulation of that run, the start is kept.
+// If the result is worse in a simulation of that run, the start is kept.
 //
 // All costs are integers, and both searches are bounded by work.
 package locality

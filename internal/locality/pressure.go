@@ -50,22 +50,25 @@ func (g *gauge) reset() {
 	}
 }
 
-// markFragile simulates the lines that are present.
-func (g *gauge) markFragile() {
+// run simulates the lines that are present, marks the fragile accesses, and returns the misses.
+func (g *gauge) run() (misses int64) {
 	g.reset()
 	clear(g.fragile)
 	for t, line := range g.trace {
 		if set := g.setOf[line]; set != absent {
-			if way, before := g.state[set].touch(line, int32(t+1), g.ways); before > 0 && way == g.ways-1 {
+			if way, before := g.state[set].touch(line, int32(t+1), g.ways); before == 0 {
+				misses++
+			} else if way == g.ways-1 {
 				g.fragile[before-1] = true
 			}
 		}
 	}
+	return misses
 }
 
 // measure fills in the costs of the absent lines, each as if it alone came back.
 func (g *gauge) measure() {
-	g.markFragile()
+	g.run()
 	g.reset()
 	clear(g.lastUse)
 	for t, line := range g.trace {

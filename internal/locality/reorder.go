@@ -1,6 +1,8 @@
 package locality
 
 import (
+	"slices"
+
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 )
@@ -8,8 +10,8 @@ import (
 // The line trace has one access for so many steps of the timeline.
 const stepsPerAccess = 15
 
-// A sweep lifts each piece once, in so many turns. A span is at least so many lines, or two ways.
-const sweeps, turnsPerSweep, minSpanLines = 2, 12, 64
+// Each turn lifts one span in so many, or just one.
+const turns, spansPerTurn = 24, 12
 
 // maxSpanPieces bounds the search within a span, which is cubic.
 const maxSpanPieces = 32
@@ -27,6 +29,7 @@ type reorderer struct {
 	row       []piece
 	firstLine []int // by place in the row: the piece's first line in the trace
 	perAccess float64
+	misses    int64 // in the trace, under the present order
 	work      int
 }
 
@@ -52,12 +55,18 @@ func (s *solver) reorder(row []piece, cold cfg.Layout) {
 	}
 	r.seat(span{0, len(row), 0})
 	r.work = s.Effort * 4 * s.steps
-	for range s.Effort * sweeps {
-		spans := r.spans(max(minSpanLines, 2*sets))
-		turns := min(turnsPerSweep, len(spans))
-		for turn := range turns {
-			r.improve(spans[turn*len(spans)/turns : (turn+1)*len(spans)/turns])
+	r.misses = r.run()
+	// The lines of a span cannot see each other, so it fills at most half of a set's ways.
+	spanLines := min(max(64, 2*sets), sets*max(1, s.Cache.Ways/2))
+	var spans []span
+	for turn, each := 0, 0; turn < s.Effort*turns; turn++ {
+		if len(spans) == 0 {
+			spans = r.spans(spanLines)
+			each = (len(spans) + spansPerTurn - 1) / spansPerTurn
 		}
+		n := min(each, len(spans))
+		r.improve(spans[:n])
+		spans = spans[n:]
 	}
 }
 
@@ -88,7 +97,9 @@ func (r *reorderer) seat(sp span) {
 	}
 }
 
+// improve permutes the spans, and takes that back if the lines that moved get in each other's way.
 func (r *reorderer) improve(spans []span) {
+	row, firstLine, leaning := slices.Clone(r.row), slices.Clone(r.firstLine), r.leaningOfRow()
 	for _, sp := range spans {
 		for i := sp.first; i < sp.end; i++ {
 			for line := r.firstLine[i]; line < r.firstLine[i]+r.row[i].lines; line++ {
@@ -102,4 +113,25 @@ func (r *reorderer) improve(spans []span) {
 		r.seat(sp)
 	}
 	clear(r.costs)
+	if misses := r.run(); r.price(misses-r.misses, r.perAccess)+r.leaningOfRow()-leaning <= 0 {
+		r.misses = misses
+		return
+	}
+	copy(r.row, row)
+	copy(r.firstLine, firstLine)
+	for _, sp := range spans {
+		r.seat(sp)
+		for i := sp.first; i < sp.end; i++ {
+			r.setPlaces(int32(i), r.row[i].atoms)
+		}
+	}
+}
+
+// leaningOfRow returns what mispredicts cost, up to a constant. Each branch leans at both its ends.
+func (r *reorderer) leaningOfRow() (sum int64) {
+	for _, p := range r.row {
+		cost, _ := r.leaningCost(p.atoms, new(int))
+		sum += cost
+	}
+	return sum / 2
 }

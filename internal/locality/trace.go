@@ -6,8 +6,8 @@ import "github.com/tracesched/tracesched/cost"
 const burstCaches = 30
 
 // lineTrace returns about so many accesses to lines, in bursts from all over
-// the timeline. It leaves out a line that ran within the last quarter of a cache,
-// which hits under any order, and all lines from the given one on. One miss in
+// the timeline. It leaves out a line that ran so recently that it hits
+// under nearly any order, and all lines from the given one on. One miss in
 // the trace stands for so many in the training run.
 func (s *solver) lineTrace(image *cost.Image, lines, want int) (trace []int32, missesForOne float64) {
 	type lineRange struct{ first, end int32 }
@@ -17,9 +17,11 @@ func (s *solver) lineTrace(image *cost.Image, lines, want int) (trace []int32, m
 		ranges[i] = lineRange{int32(min(lines, span.Addr/s.Cache.Line)), int32(min(lines, s.linesOf(span.Addr+span.Size)))}
 	}
 	cacheLines := s.Cache.Size / s.Cache.Line
+	ways := min(s.Cache.Ways, 8)
+	recent := max(ways, cacheLines*ways*ways/256) // with 8 ways, a quarter of the cache
 	lastWindow := make([]int32, lines)
 	var all []int32
-	now, left := int32(1), cacheLines/4
+	now, left := int32(1), recent
 	for _, stretch := range s.Timeline.Stretches {
 		for _, step := range stretch {
 			for line := ranges[step].first; line < ranges[step].end; line++ {
@@ -28,7 +30,7 @@ func (s *solver) lineTrace(image *cost.Image, lines, want int) (trace []int32, m
 				}
 				lastWindow[line], all = now, append(all, line)
 				if left--; left <= 0 {
-					now, left = now+1, cacheLines/4
+					now, left = now+1, recent
 				}
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/tracesched/tracesched/cost"
 )
 
-// A layout may exceed the start by one part in so many, in misses or in size.
+// A layout that saves no miss may be larger than the start by one part in so many.
 const tolerance = 10
 
 // A timeline is simulated only if it fetches at most so many lines for each step, and so many more.
@@ -26,7 +26,7 @@ func (s *solver) canSimulate() bool {
 	return left >= 0
 }
 
-// losesToStart reports whether the timeline misses clearly more under a layout,
+// losesToStart reports whether the timeline misses more under a layout,
 // or no less though the code is clearly larger. A loop that fits the cache stays
 // within one window however long it runs, so packing may spread it until it does not.
 func (s *solver) losesToStart(layout cfg.Layout) bool {
@@ -34,7 +34,7 @@ func (s *solver) losesToStart(layout cfg.Layout) bool {
 	before, knownBefore := s.misses(s.start)
 	after, knownAfter := s.misses(image)
 	return knownBefore && knownAfter &&
-		(after > before+before/tolerance || after >= before && image.Size > s.start.Size+s.start.Size/tolerance)
+		(after > before || after >= before && image.Size > s.start.Size+s.start.Size/tolerance)
 }
 
 func (s *solver) misses(image *cost.Image) (sum int64, known bool) {

@@ -1,7 +1,9 @@
 package sched
 
 import (
+	"cmp"
 	"container/heap"
+	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 )
@@ -13,9 +15,11 @@ import (
 func (w *weighted) arrange(c chains, mayAdjoin func(cfg.Edge) bool) []cfg.Trace {
 	order := make([]int, 0, len(c))
 	placed := make([]bool, len(c)) // by the head of a chain
-	var waiting candidates
+	found := make([]candidate, 0, len(w.Edges))
+	var waiting batches
 	place := func(head int) {
 		placed[head] = true
+		start := len(found)
 		for b := head; b != cfg.None; b = c[b].next {
 			order = append(order, b)
 			for _, e := range w.Out(b) {
@@ -24,11 +28,11 @@ func (w *weighted) arrange(c chains, mayAdjoin func(cfg.Edge) bool) []cfg.Trace 
 					if mayAdjoin(w.Edges[e]) {
 						next.count = w.counts.Edges[e]
 					}
-					waiting = append(waiting, next)
-					heap.Fix(&waiting, len(waiting)-1)
+					found = append(found, next)
 				}
 			}
 		}
+		waiting.add(found[start:])
 	}
 	// Landing pads and inconsistent counts leave chains that ran, though no edge that ran leads there.
 	for b := range c {
@@ -54,24 +58,44 @@ type candidate struct {
 	count int64
 }
 
-// candidates is a heap with the highest count on top, and of those the lowest block.
-type candidates []candidate
-
-func (h candidates) Len() int      { return len(h) }
-func (h candidates) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h candidates) Less(i, j int) bool {
-	return h[i].count > h[j].count || h[i].count == h[j].count && h[i].head < h[j].head
+// soonerFirst puts the highest count first, and of those the lowest block.
+func soonerFirst(a, b candidate) int {
+	if a.count != b.count {
+		return cmp.Compare(b.count, a.count)
+	}
+	return cmp.Compare(a.head, b.head)
 }
-func (h *candidates) Push(x any) { *h = append(*h, x.(candidate)) }
+
+// batches is a heap of sorted lists, none empty, by their first candidates. A
+// heap of single candidates would outgrow the processor's cache at a huge switch.
+type batches [][]candidate
+
+func (h batches) Len() int           { return len(h) }
+func (h batches) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h batches) Less(i, j int) bool { return soonerFirst(h[i][0], h[j][0]) < 0 }
+func (h *batches) Push(x any)        { *h = append(*h, x.([]candidate)) }
 
 // Pop returns nothing, which spares an allocation: take has read the top already.
-func (h *candidates) Pop() any {
+func (h *batches) Pop() any {
 	*h = (*h)[:len(*h)-1]
 	return nil
 }
 
-func (h *candidates) take() int {
-	head := (*h)[0].head
-	heap.Pop(h)
-	return head
+func (h *batches) add(batch []candidate) {
+	if len(batch) > 0 {
+		slices.SortFunc(batch, soonerFirst)
+		*h = append(*h, batch)
+		heap.Fix(h, len(*h)-1)
+	}
+}
+
+func (h *batches) take() int {
+	top := (*h)[0]
+	if len(top) == 1 {
+		heap.Pop(h)
+	} else {
+		(*h)[0] = top[1:]
+		heap.Fix(h, 0)
+	}
+	return top[0].head
 }

@@ -17,6 +17,7 @@ func Frontend() Scheduler {
 			BoolParam("rare", true, "weigh a rare edge by the misses of its branch"),
 			BoolParam("split", true, "move lukewarm blocks away from hot ones"),
 			BoolParam("order", true, "fill pages with code that runs at the same time"),
+			BoolParam("pack", true, "on a processor with no TLB, pack lines as locality does"),
 			BoolParam("align", true, "start hot code on a line, where that is near"),
 		},
 		Copy: func(in *ProgramInput) ([]*cfg.Expansion, error) {
@@ -27,14 +28,17 @@ func Frontend() Scheduler {
 		},
 		Program: func(in *ProgramInput) (cfg.Layout, error) {
 			p := in.Params
-			return frontend.Solve(frontendProblem(in), frontend.Stages{Rare: p.Bool("rare"), Split: p.Bool("split"), Order: p.Bool("order"), Align: p.Bool("align")})
+			return frontend.Solve(frontendProblem(in), frontend.Stages{
+				Rare: p.Bool("rare"), Split: p.Bool("split"), Order: p.Bool("order"), Pack: p.Bool("pack"), Align: p.Bool("align"),
+			})
 		},
 	}
 }
 
 func frontendProblem(in *ProgramInput) frontend.Problem {
 	return frontend.Problem{
-		Program: in.Program, Profile: in.Profile, Timeline: in.Timeline, CPU: in.CPU, Effort: in.Params.Int("effort"),
+		Program: in.Program, Profile: in.Profile, Timeline: in.Timeline, CPU: in.CPU, Effort: in.Params.Int("effort"), Seed: in.Seed,
+		GuessCold: guessCold,
 		Start: func(p *cfg.Program, profile cfg.Profile) (cfg.Layout, error) {
 			spec, err := ExtTSP().With("split", "funcs=cdsort", "heat=entry")
 			if err != nil {

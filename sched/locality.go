@@ -32,7 +32,6 @@ func Locality() Scheduler {
 	}
 }
 
-// startingLayout takes the code that never ran from static, since no counts say anything of it.
 func startingLayout(in *ProgramInput) (cfg.Layout, error) {
 	measured, err := ExtTSP().With("split", "funcs=cdsort")
 	if err != nil {
@@ -42,11 +41,16 @@ func startingLayout(in *ProgramInput) (cfg.Layout, error) {
 	if err != nil || !in.Params.Bool("cold") {
 		return start, err
 	}
+	return guessCold(in.Program, in.Profile, start)
+}
+
+// guessCold takes the code that never ran from static, since no counts say anything of it. It overwrites start.
+func guessCold(p *cfg.Program, profile cfg.Profile, start cfg.Layout) (cfg.Layout, error) {
 	estimated, err := Static().With("split")
 	if err != nil {
 		return nil, err
 	}
-	guess, err := estimated.Layout(ProgramInput{Program: in.Program, Profile: in.Profile})
+	guess, err := estimated.Layout(ProgramInput{Program: p, Profile: profile})
 	cold := slices.IndexFunc(start, func(slot cfg.Slot) bool { return slot.Section == coldSection })
 	if err != nil || cold < 0 {
 		return start, err
@@ -55,5 +59,5 @@ func startingLayout(in *ProgramInput) (cfg.Layout, error) {
 	for _, slot := range start[cold:] {
 		funcs = append(funcs, slot.Func)
 	}
-	return append(start[:cold], arrangeFuncs(guess[cold:], slices.Compact(funcs), len(in.Program.Funcs))...), nil
+	return append(start[:cold], arrangeFuncs(guess[cold:], slices.Compact(funcs), len(p.Funcs))...), nil
 }

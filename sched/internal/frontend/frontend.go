@@ -24,12 +24,15 @@ type Problem struct {
 	Timeline *cfg.Timeline
 	CPU      *cpu.Processor
 	Effort   int
+	Seed     uint64
 	// Start lays a program out by its counts: the code that ran, and in a later section the rest.
 	Start func(*cfg.Program, cfg.Profile) (cfg.Layout, error)
+	// GuessCold orders that later section by estimates, in place.
+	GuessCold func(*cfg.Program, cfg.Profile, cfg.Layout) (cfg.Layout, error)
 }
 
 // Stages say which are tried, in this order.
-type Stages struct{ Rare, Split, Order, Align bool }
+type Stages struct{ Rare, Split, Order, Pack, Align bool }
 
 // Solve returns the best layout that it finds.
 func Solve(p Problem, stages Stages) (cfg.Layout, error) {
@@ -54,6 +57,13 @@ func Solve(p Problem, stages Stages) (cfg.Layout, error) {
 	}
 	if stages.Order {
 		s.offer(s.laidOut(s.orders(append(tiered, whole))...))
+	}
+	if stages.Pack {
+		packed, err := s.packings(whole)
+		if err != nil {
+			return nil, err
+		}
+		s.offer(s.laidOut(packed...))
 	}
 	if stages.Align {
 		s.offer(s.laidOut(s.alignments(s.best.layout)...))

@@ -79,7 +79,7 @@ func Run(ctx context.Context, s Study) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	warnings := append(named.Inputs.Warnings(plan.Files, plan.Specs), outcome.Warnings...)
+	warnings := append(named.Warnings(plan), outcome.Warnings...)
 	return &Results{Warnings: warnings, outcome: outcome, baseline: plan.Specs[0].String()}, errors.Join(outcome.Failures...)
 }
 

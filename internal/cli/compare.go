@@ -88,7 +88,7 @@ func (c *comparison) run(ctx context.Context) error {
 		return err
 	}
 	defer plan.Journal.Close()
-	c.app.warn(c.Inputs.Warnings(plan.Files, plan.Specs)...)
+	c.app.warn(c.Warnings(plan)...)
 	outcome, err := c.app.runPlan(ctx, plan)
 	if err != nil {
 		return err

@@ -67,3 +67,14 @@ func TestCachesAndCostsShareOneLayout(t *testing.T) {
 	assert.Len(t, parseCSV(t, stdout), 2*3*2)
 	assert.EqualValues(t, 2, calls.Load(), "once for each value of -saves")
 }
+
+func TestASettingThatAppliesToNoInputIsNamed(t *testing.T) {
+	warnings := func(files ...string) string {
+		status, _, stderr := run(t.Context(), nil, append(files, "-sched=source", "-cpu=zen3", "-saves=callee", "-seed=2")...)
+		require.Zero(t, status, stderr)
+		return stderr
+	}
+	graphs := benchDir + "cfg/bzip2.jsonl"
+	assert.Equal(t, "experiment: -saves applies to none of the inputs\nexperiment: -cpu measures nothing, since none of the inputs runs\n", warnings(graphs))
+	assert.Empty(t, warnings(graphs, benchDir+"factor.ir"))
+}

@@ -77,6 +77,22 @@ func (s *Study) Plan(ctx context.Context, ledger *subject.Ledger) (*study.Plan, 
 	return plan, err
 }
 
+// Warnings are those of the inputs, and one for each setting that is given in vain.
+func (s *Study) Warnings(plan *study.Plan) []string {
+	warnings := s.Inputs.Warnings(plan.Files, plan.Specs)
+	for _, given := range setting.Table {
+		applies := func(f subject.File) bool { return f.Traits().Has(given.Needs) }
+		switch {
+		case !s.Sweep.Gives(given) || slices.ContainsFunc(plan.Files, applies):
+		case given.Stage == setting.Measuring: // a scheduler may still aim at it
+			warnings = append(warnings, "-"+given.Flag()+" measures nothing, since none of the inputs runs")
+		default:
+			warnings = append(warnings, "-"+given.Flag()+" applies to none of the inputs")
+		}
+	}
+	return warnings
+}
+
 // Warnings speak up if functions are to be ordered by clang's estimates.
 func (in Inputs) Warnings(files []subject.File, specs []sched.Spec) []string {
 	estimated := len(in.Counts) == 0 && slices.ContainsFunc(files, subject.File.IsBinary)

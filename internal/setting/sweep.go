@@ -78,6 +78,9 @@ func (w *Sweep) Expand(base Values, stage Stage, t Traits) []Values {
 	return all
 }
 
+// Gives reports whether a setting was given a value.
+func (w *Sweep) Gives(s *Setting) bool { return w.given[s] != nil }
+
 // IsSingle reports whether no setting has several values.
 func (w *Sweep) IsSingle() bool { return len(w.seen) == len(w.given) }
 

@@ -43,7 +43,7 @@ func meansTable(t *testing.T, args string) string {
 			column += " at " + size
 		}
 		if cpu := text(s.Settings["cpu"]); cpu != "" && s.Metric == "cpu_cycles" {
-			column += " on " + cpu
+			column = cpu
 		}
 		if !slices.Contains(rivals, rival) {
 			rivals = append(rivals, rival)

@@ -17,11 +17,18 @@ type Draft struct {
 }
 
 // Create starts a draft for the file at path, or the one that it links to.
-func Create(path string) (*Draft, error) {
+// A file that is replaced keeps its mode, and a new one follows the umask.
+func Create(path string) (*Draft, error) { return create(path, false) }
+
+// CreatePrivate is [Create] for a file that only its owner may read: its mode is always 0600.
+func CreatePrivate(path string) (*Draft, error) { return create(path, true) }
+
+func create(path string, private bool) (*Draft, error) {
 	d, mode := &Draft{path: path, target: path}, fs.FileMode(0o666)
 	info, err := os.Stat(path)
+	exists := err == nil
 	switch {
-	case err != nil:
+	case !exists:
 	case !info.Mode().IsRegular():
 		d.File, err = os.OpenFile(path, os.O_WRONLY, 0)
 		d.target = ""
@@ -31,10 +38,16 @@ func Create(path string) (*Draft, error) {
 	default:
 		mode = info.Mode().Perm()
 	}
+	if private {
+		mode = 0o600
+	}
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		d.target = linked
 	}
 	d.File, err = os.OpenFile(filepath.Join(filepath.Dir(d.target), "."+rand.Text()+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	if err == nil && (exists || private) {
+		_ = d.Chmod(mode) // gives back what the umask took; a file system without modes refuses
+	}
 	return d, d.failure(err)
 }
 

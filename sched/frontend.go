@@ -7,7 +7,7 @@ import (
 
 // Frontend returns the whole-program scheduler that aims at the cycles of a
 // modelled processor. It starts from exttsp+split+funcs=cdsort+heat=entry, and keeps
-// each change that also helps on a part of the training run that its search did not use.
+// each change that helps on both halves of the training run.
 func Frontend() Scheduler {
 	return Scheduler{
 		Name: "frontend", Doc: "whole program: the fewest cycles on a modelled processor", UsesCPU: true,

@@ -48,7 +48,7 @@ func (s *search) withCopies(expansions []*cfg.Expansion) (_ *candidate, err erro
 		return nil, err
 	}
 	var crossings [][]int64
-	c.halves[heldOut], _ = copies.TranslateTimeline(c.program, s.halves[heldOut])
+	c.halves[confirming], _ = copies.TranslateTimeline(c.program, s.halves[confirming])
 	c.halves[searched], crossings = copies.TranslateTimeline(c.program, s.halves[searched])
 	c.profile = copies.Split(c.program, s.Profile, crossings)
 	c.layout, err = s.Start(c.program, c.profile)

@@ -3,9 +3,11 @@
 // It starts from a layout like BOLT's, and goes through stages. Each stage makes a
 // few candidates by a cheap rule, and the processor's model runs them on half of the
 // training run. The best is kept only if it also beats the layout so far on the
-// other half, which no rule has seen. Say a function has a hot loop and a rare error
-// path: splitting offers to move the path away at several temperatures, and the
-// model weighs the denser loop against the longer jumps.
+// other half. Both halves thus choose the layout, and neither is a test of it.
+//
+// Say a function has a hot loop and a rare error path: splitting offers to move the
+// path away at several temperatures, and the model weighs the denser loop against
+// the longer jumps.
 package frontend
 
 import (
@@ -94,7 +96,7 @@ func (s *search) laidOut(layouts ...cfg.Layout) (all []*candidate) {
 	return all
 }
 
-// offer keeps the best candidate on the searched half, if it is better on the held-out one too.
+// offer keeps the best candidate on the searched half, if it is better on the confirming one too.
 func (s *search) offer(candidates []*candidate) {
 	chosen := s.best
 	for _, c := range candidates {
@@ -102,13 +104,13 @@ func (s *search) offer(candidates []*candidate) {
 			chosen = c
 		}
 	}
-	if chosen != s.best && s.judge(chosen, heldOut) < s.judge(s.best, heldOut) {
+	if chosen != s.best && s.judge(chosen, confirming) < s.judge(s.best, confirming) {
 		s.best = chosen
 	}
 }
 
 // The halves of the training run.
-const searched, heldOut = 0, 1
+const searched, confirming = 0, 1
 
 type halves [2]*cfg.Timeline
 

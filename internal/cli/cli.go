@@ -108,7 +108,6 @@ func (app *App) runForm(ctx context.Context, f form, args []string) (err error) 
 		return err
 	}
 	flags := flag.NewFlagSet(f.name, flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	run := f.define(app, flags)
 	files, err := parseAnywhere(flags, args)
 	if errors.Is(err, flag.ErrHelp) {

@@ -40,7 +40,7 @@ type comparison struct {
 func defineCompare(app *App, flags *flag.FlagSet) action {
 	c := &comparison{app: app, Study: request.Study{Catalog: app.catalog, Models: app.Models}, outputs: defineOutputs(flags)}
 	var chosen []string
-	flags.Func("sched", "the `SCHEDULERS` to compare, such as hot,loop (default all)", func(text string) error {
+	listFlag(flags, "sched", "the `SCHEDULERS` to compare, such as hot,loop (default all)", func(text string) error {
 		if chosen = append(chosen, text); strings.TrimSpace(text) == "" {
 			return errors.New("want all, or some schedulers")
 		}

@@ -13,26 +13,27 @@ import (
 	"github.com/tracesched/tracesched/internal/subject"
 )
 
-// parseAnywhere parses flags that stand before, between or after the files.
-func parseAnywhere(flags *flag.FlagSet, args []string) (files []string, err error) {
-	var literal []string
-	if i := slices.Index(args, "--"); i >= 0 {
-		args, literal = args[:i], args[i+1:]
-	}
-	for {
-		if err := flags.Parse(args); err != nil {
-			return nil, err
-		}
-		if flags.NArg() == 0 {
-			return append(files, literal...), nil
-		}
-		files, args = append(files, flags.Arg(0)), flags.Args()[1:]
+// listFlag is [flag.FlagSet.Func] for a flag that keeps every value that it is given.
+func listFlag(flags *flag.FlagSet, name, usage string, add func(string) error) {
+	flags.Var(listValue(add), name, usage)
+}
+
+type listValue func(string) error
+
+func (add listValue) Set(text string) error { return add(text) }
+func (listValue) String() string            { return "" }
+
+// accumulates says that flags which are defined already keep every value, as those of [listFlag] do.
+func accumulates(flags *flag.FlagSet, names ...string) {
+	for _, name := range names {
+		f := flags.Lookup(name)
+		f.Value = listValue(f.Value.Set)
 	}
 }
 
 // pathsFlag takes several files, between commas or by being repeated. A file's own name may hold a comma.
 func pathsFlag(flags *flag.FlagSet, paths *[]string, name, usage string) {
-	flags.Func(name, usage, func(text string) error {
+	listFlag(flags, name, usage, func(text string) error {
 		items := strings.Split(text, ",")
 		if _, err := os.Stat(text); err == nil {
 			items = []string{text}
@@ -52,7 +53,7 @@ var unwatched *subject.Ledger
 // wordsFlag takes several words, between commas or by being repeated. Check may be nil.
 func wordsFlag(flags *flag.FlagSet, name, usage string, check func(string) error) *[]string {
 	var words []string
-	flags.Func(name, usage, func(text string) error {
+	listFlag(flags, name, usage, func(text string) error {
 		for word := range strings.SplitSeq(text, ",") {
 			if words = append(words, strings.TrimSpace(word)); check != nil {
 				if err := check(words[len(words)-1]); err != nil {

@@ -13,6 +13,8 @@ import (
 	"github.com/tracesched/tracesched/interp"
 )
 
+const envFlag = "env"
+
 // defineInputs adds the flags that say what programs run on.
 func defineInputs(flags *flag.FlagSet, in *request.Inputs) {
 	pathsFlag(flags, &in.Train, "train", "each of the `FILES` is standard input for a training run, or a .rec for a recording to train on (default DIR/inputs/NAME.train.in)")
@@ -25,8 +27,8 @@ func defineInputs(flags *flag.FlagSet, in *request.Inputs) {
 			in.Args, err = subject.ParseArguments(text)
 			return err
 		})
-	flags.Func("dir", "a WASI program finds a copy of `FOLDER[:GUEST]` at the path GUEST, or else where it starts (default DIR/inputs/NAME.train.dir and NAME.ref.dir)", in.AddMount)
-	flags.Func("env", "give a WASI program the variable `NAME=VALUE`", in.AddVariable)
+	listFlag(flags, "dir", "a WASI program finds a copy of `FOLDER[:GUEST]` at the path GUEST, or else where it starts (default DIR/inputs/NAME.train.dir and NAME.ref.dir)", in.AddMount)
+	listFlag(flags, envFlag, "give a WASI program the variable `NAME=VALUE`; outputs hold only a hash of the value", in.AddVariable)
 	flags.Func("max-steps", fmt.Sprintf("stop a run after `N` edges, calls and returns (default %.0e)", float64(interp.DefaultMaxSteps)),
 		func(text string) (err error) {
 			in.Limits.MaxSteps, err = setting.Between[int64](1, math.MaxInt64-1)(text)

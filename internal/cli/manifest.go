@@ -41,7 +41,7 @@ type hashedFile struct {
 
 // writeManifest gives each input's hash as it was read.
 func writeManifest(w io.Writer, args []string, inputs []subject.File, path string, report []byte) error {
-	m := manifest{Command: append([]string{"experiment"}, args...), Output: hashedFile{path, new(fmt.Sprintf("%x", sha256.Sum256(report)))}}
+	m := manifest{Command: append([]string{"experiment"}, withHashedVariables(args)...), Output: hashedFile{path, new(fmt.Sprintf("%x", sha256.Sum256(report)))}}
 	m.Version, m.Build = thisBuild()
 	for _, file := range subject.Distinct(inputs) {
 		if sum, known := file.Sum(); !known {

@@ -91,6 +91,7 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 			flags.Var(settingFlag{s, &f.Sweep}, s.Flag(), s.Usage)
 		}
 	}
+	accumulates(flags, "train", "train-args")
 	return f.run
 }
 

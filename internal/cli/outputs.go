@@ -45,7 +45,7 @@ func defineOutputs(flags *flag.FlagSet) *outputFlags {
 		}),
 		changes: flags.Bool("changes", false, "in LaTeX and Markdown, give each program's change in place of its counts"),
 	}
-	flags.Func("label", "`NAME=TEXT`: tables and figures call that scheduler or program so", func(text string) error {
+	listFlag(flags, "label", "`NAME=TEXT`: tables and figures call that scheduler or program so", func(text string) error {
 		f.labels = append(f.labels, text)
 		return nil
 	})

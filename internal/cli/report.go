@@ -19,11 +19,11 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 	outputs := defineOutputs(flags)
 	baseline := flags.String("baseline", "", "percentages are against `SCHEDULER` (default the one that builds were timed against, or the first in the files)")
 	only := map[*result.Column][]string{}
-	flags.Func("sched", "keep only these `SCHEDULERS`, as the files name them, and the baseline", func(text string) error {
+	listFlag(flags, "sched", "keep only these `SCHEDULERS`, as the files name them, and the baseline", func(text string) error {
 		only[result.Sched] = append(only[result.Sched], text)
 		return nil
 	})
-	flags.Func("only", "keep only the rows with `SETTING=VALUES`, such as icache=8K:8:64", func(text string) error {
+	listFlag(flags, "only", "keep only the rows with `SETTING=VALUES`, such as icache=8K:8:64", func(text string) error {
 		name, values, _ := strings.Cut(text, "=")
 		setting, err := app.columns.Setting(name)
 		only[setting] = append(only[setting], values)

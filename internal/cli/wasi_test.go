@@ -42,7 +42,7 @@ func TestFoldersAndVariables(t *testing.T) {
 		"p.ir": appender, "data/x": "given", "inputs/p.train.dir/x": "train", "inputs/p.ref.dir/x": "ref", "inputs/p.ref.out": "ref",
 	})
 	for range 2 { // the first run leaves nothing for the second
-		assert.Equal(t, "givenB=2=3\x00A=4\x00", succeed(t, "run", "-dir=data", "-env=A=1", "-env=B=2=3", "-env=A=4", "p.ir"))
+		assert.Equal(t, "givenB=2=3\x00A=4\x00", succeed(t, "run", "-dir=data", "-env=B=2=3", "-env=A=4", "p.ir"))
 	}
 	row := compare(t, "-sched=hot", "p.ir")[0]
 	assert.Equal(t, []string{"the folder inputs/p.train.dir", "the folder inputs/p.ref.dir"}, []string{row["train"], row["ref"]})

@@ -30,6 +30,8 @@ func ParseLabels(texts, rivals, programs []string, respell func(string) string) 
 			return nil, fmt.Errorf("-label=%s: that could be %s", text, strings.Join(named, " or "))
 		} else if strings.TrimSpace(text[cut+1:]) == "" {
 			return nil, fmt.Errorf("-label=%s: the text is empty", text)
+		} else if earlier, again := labels[named[0]]; again && earlier != text[cut+1:] {
+			return nil, fmt.Errorf("-label=%s: %s is called %s already", text, named[0], earlier)
 		}
 		labels[named[0]] = text[cut+1:]
 	}

@@ -72,13 +72,17 @@ func (in *Inputs) AddMount(text string) error {
 	return err
 }
 
-// AddVariable takes NAME=VALUE, in the place of any earlier value.
+// AddVariable takes NAME=VALUE. A name has one value.
 func (in *Inputs) AddVariable(text string) error {
 	name, _, hasValue := strings.Cut(text, "=")
 	if name == "" || !hasValue || strings.Contains(text, "\x00") {
 		return errors.New("want NAME=VALUE")
 	}
-	in.Env = append(slices.DeleteFunc(in.Env, func(other string) bool { return strings.HasPrefix(other, name+"=") }), text)
+	if at := slices.IndexFunc(in.Env, func(other string) bool { return strings.HasPrefix(other, name+"=") }); at < 0 {
+		in.Env = append(in.Env, text)
+	} else if in.Env[at] != text {
+		return fmt.Errorf("the variable %s is given two values", name)
+	}
 	return nil
 }
 

@@ -3,7 +3,9 @@ package subject
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -37,7 +39,11 @@ func (in *Input) label() string {
 		parts = append(parts, "the arguments "+in.args.String())
 	}
 	if len(in.env) > 0 {
-		parts = append(parts, "the variables "+Arguments(in.env).String())
+		var hashed Arguments
+		for _, variable := range in.env {
+			hashed = append(hashed, HashedVariable(variable))
+		}
+		parts = append(parts, "the variables "+hashed.String())
 	}
 	for _, m := range in.mounts {
 		parts = append(parts, "the folder "+m.String())
@@ -49,6 +55,16 @@ func (in *Input) label() string {
 		return strings.Join(parts, " and ")
 	}
 	return in.Name + " with " + strings.Join(parts, " and ")
+}
+
+// HashedVariable identifies NAME=VALUE without its value, which may be a secret.
+func HashedVariable(variable string) string {
+	name, value, hasValue := strings.Cut(variable, "=")
+	if !hasValue {
+		return variable
+	}
+	sum := sha256.Sum256([]byte(value))
+	return fmt.Sprintf("%s=sha256:%x", name, sum[:8])
 }
 
 var byteOrderMarks = map[string]string{"\xff\xfe": "UTF-16", "\xfe\xff": "UTF-16", "\xef\xbb\xbf": "UTF-8"}

@@ -53,7 +53,7 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if *path != "-" && filepath.Ext(*path) != ".toml" {
 			return usage("-o must end in .toml")
 		}
-		if err := checkOutputs(files, output{path: *path}, output{path: *plot}); err != nil {
+		if err := checkOutputs(files, output{path: *path, isEarlier: isProcessor}, output{path: *plot}); err != nil {
 			return err
 		}
 		results, warnings, err := app.mergeResults(files...)

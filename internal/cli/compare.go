@@ -19,11 +19,13 @@ import (
 	"github.com/tracesched/tracesched/internal/bytesize"
 	"github.com/tracesched/tracesched/internal/journal"
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/report/page"
 	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/setting"
 	"github.com/tracesched/tracesched/internal/study"
+	"github.com/tracesched/tracesched/internal/subject"
 )
 
 const journalEnding = ".journal"
@@ -138,9 +140,9 @@ func (c *comparison) prepare(ctx context.Context) (plan *study.Plan, view report
 	if err := c.outputs.check(plan.Sources(), c.timePath, c.journalPath()); err != nil {
 		return nil, view, err
 	}
-	for _, file := range plan.Files {
-		if replaced := c.replaced(); !file.Exists() && replaced != "" {
-			return nil, view, fmt.Errorf("%s: no such file, so %s stays as it is", file.Name, replaced)
+	if missing := slices.IndexFunc(plan.Files, func(f subject.File) bool { return !f.Exists() }); missing >= 0 {
+		if err := checkSpares(plan.Files[missing].Name+": no such file", c.paths()...); err != nil {
+			return nil, view, err
 		}
 	}
 	if *c.outputs.page != "" {
@@ -152,24 +154,21 @@ func (c *comparison) prepare(ctx context.Context) (plan *study.Plan, view report
 	return plan, view, err
 }
 
-// replaced returns an output that holds something already, or "".
-func (c *comparison) replaced() string {
-	for _, path := range []string{*c.outputs.path, *c.outputs.page, c.timePath} {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			return path
-		}
+func (c *comparison) paths() []string {
+	paths := []string{*c.outputs.path, *c.outputs.page, c.timePath}
+	if *c.outputs.figures != "" {
+		paths = append(paths, figure.CaptionsIn(*c.outputs.figures))
 	}
-	return ""
+	return paths
 }
 
 // checkWorthKeeping spares earlier results from the rows of a mistyped input.
 func (c *comparison) checkWorthKeeping(outcome *study.Outcome) error {
-	switch replaced := c.replaced(); {
-	case replaced == "":
+	switch {
 	case !slices.ContainsFunc(outcome.Rows, func(row result.Row) bool { return !row.Failed() }):
-		return fmt.Errorf("every row failed, so %s stays as it is", replaced)
+		return checkSpares("every row failed", c.paths()...)
 	case errors.Is(errors.Join(outcome.Failures...), fs.ErrNotExist):
-		return fmt.Errorf("an input is missing, so %s stays as it is", replaced)
+		return checkSpares("an input is missing", c.paths()...)
 	}
 	return nil
 }

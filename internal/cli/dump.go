@@ -28,7 +28,7 @@ func defineDump(app *App, flags *flag.FlagSet) action {
 		if stage == stageFrames && *format != "" {
 			return usage("-stage=frames is drawn as plain text, and takes no -format")
 		}
-		s, err := common.resolve(ctx, app, names, output{*path, ".ir"})
+		s, err := common.resolve(ctx, app, names, derivedFrom(names, *path, ".ir"))
 		if err != nil {
 			return err
 		}

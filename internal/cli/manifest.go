@@ -7,12 +7,14 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
+	"github.com/tracesched/tracesched/internal/overwrite"
 	"github.com/tracesched/tracesched/internal/subject"
 )
 
 const (
-	manifestEnding = ".manifest.json"
+	manifestEnding = overwrite.ManifestEnding
 	modulePath     = "github.com/tracesched/tracesched"
 )
 
@@ -56,11 +58,26 @@ func writeManifest(w io.Writer, args []string, inputs []subject.File, path strin
 	return encoder.Encode(m)
 }
 
-// writtenBy reports whether the file's manifest says that a form of the command wrote it.
-func writtenBy(form, path string) bool {
-	var m manifest
-	data, err := os.ReadFile(path + manifestEnding)
-	return err == nil && json.Unmarshal(data, &m) == nil && len(m.Command) > 1 && m.Command[1] == form
+// readManifest returns the zero manifest if the file is none.
+func readManifest(path string) (m manifest) {
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &m) != nil || len(m.Command) == 0 || m.Command[0] != "experiment" {
+		return manifest{}
+	}
+	return m
+}
+
+// describes reports whether the file is the very report that was written.
+func (m manifest) describes(file subject.File) bool {
+	data, err := file.Bytes()
+	return err == nil && m.Output.SHA256 != nil && *m.Output.SHA256 == fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// isMergeOfOnly reports whether report ran on these files, or on some of them.
+func (m manifest) isMergeOfOnly(files []subject.File) bool {
+	return len(m.Command) > 1 && m.Command[1] == "report" && !slices.ContainsFunc(m.Inputs, func(input hashedFile) bool {
+		return !slices.ContainsFunc(files, func(f subject.File) bool { return overwrite.Resolved(f.Name) == overwrite.Resolved(input.Path) })
+	})
 }
 
 // thisBuild hashes the executable, since go run and a replaced module leave no version.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/internal/overwrite"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/report/page"
@@ -26,6 +27,7 @@ type outputFlags struct {
 	metrics, figureFormats          *[]string
 	changes                         *bool
 	labels                          []string
+	isEarlier                       func(subject.File) bool // for the report
 }
 
 func defineOutputs(flags *flag.FlagSet) *outputFlags {
@@ -34,12 +36,13 @@ func defineOutputs(flags *flag.FlagSet) *outputFlags {
 		names = append(names, f.Name)
 	}
 	f := &outputFlags{
-		by:      flags.String("by", "", "compare the values of `SETTING`, such as saves, against the first, instead of schedulers"),
-		metrics: wordsFlag(flags, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,gap,icache_misses,cycles; in CSV and JSON, all)", nil),
-		format:  choiceFlag(flags, "format", names, "the report's form (default by the ending of -o, else table)"),
-		path:    flags.String("o", "", "write the report to `FILE`, and its origin to FILE"+manifestEnding),
-		page:    flags.String("html", "", "also write one self-contained web page to `FILE`"),
-		figures: flags.String("figures", "", "also write figures into `FOLDER`, in place of those written there before"),
+		isEarlier: isReport,
+		by:        flags.String("by", "", "compare the values of `SETTING`, such as saves, against the first, instead of schedulers"),
+		metrics:   wordsFlag(flags, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,gap,icache_misses,cycles; in CSV and JSON, all)", nil),
+		format:    choiceFlag(flags, "format", names, "the report's form (default by the ending of -o, else table)"),
+		path:      flags.String("o", "", "write the report to `FILE`, and its origin to FILE"+manifestEnding),
+		page:      flags.String("html", "", "also write one self-contained web page to `FILE`"),
+		figures:   flags.String("figures", "", "also write figures into `FOLDER`, in place of those written there before"),
 		figureFormats: wordsFlag(flags, "figure-format", "`svg|pdf|png`: the form of the figures (default svg)", func(text string) error {
 			return checkChoice(text, figure.Formats)
 		}),
@@ -94,27 +97,27 @@ func (f *outputFlags) ledger() *subject.Ledger {
 	return unwatched
 }
 
-// check refuses, before any work, outputs that cannot or must not be written.
+// check refuses, before any work, outputs that cannot or must not be written. The others may replace timings.
 func (f *outputFlags) check(inputs []subject.File, others ...string) error {
 	if *f.figureFormats != nil && *f.figures == "" {
 		return usage("-figure-format needs -figures FOLDER")
 	}
-	outputs := []output{{path: cmp.Or(*f.path, "-")}, {path: *f.page}}
+	outputs := []output{{path: cmp.Or(*f.path, "-"), isEarlier: f.isEarlier}, {path: *f.page}}
 	if f.toFile() {
-		others = append(others, *f.path+manifestEnding)
+		outputs = append(outputs, output{path: *f.path + manifestEnding, isEarlier: isManifest, unnamed: true})
 	}
 	for _, path := range others {
-		outputs = append(outputs, output{path: path})
+		outputs = append(outputs, output{path: path, isEarlier: isOfKind(overwrite.Timings)})
 	}
 	for _, o := range outputs {
-		if *f.figures != "" && o.path != "" && figure.Claims(resolved(*f.figures), resolved(o.path)) {
+		if *f.figures != "" && o.path != "" && figure.Claims(overwrite.Resolved(*f.figures), overwrite.Resolved(o.path)) {
 			return usage(fmt.Sprintf("two outputs would both go to %s: -figures=%s writes there", o.path, *f.figures))
 		}
 	}
 	if err := checkOutputs(inputs, outputs...); err != nil || *f.figures == "" {
 		return err
 	}
-	return figure.CheckFolder(*f.figures)
+	return refusedAsUsage(figure.CheckFolder(*f.figures, inputs...))
 }
 
 func (f *outputFlags) view(columns result.Schema, baseline string) (report.View, error) {

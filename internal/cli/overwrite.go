@@ -2,105 +2,121 @@ package cli
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/cost/cpu"
+	"github.com/tracesched/tracesched/internal/overwrite"
+	"github.com/tracesched/tracesched/internal/request"
+	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/result/saved"
 	"github.com/tracesched/tracesched/internal/setting"
 	"github.com/tracesched/tracesched/internal/subject"
 	"github.com/tracesched/tracesched/ir"
 )
 
-// An output is a file that a command will write. Its path may be empty, or - for standard output.
+// An output is an [overwrite.Output]. The rest of this file tells how each knows its earlier versions.
 type output struct {
-	path string
-	// ending is set if the output is itself a kind of input, as in ".ir".
-	ending string
+	path      string
+	isEarlier func(subject.File) bool
+	unnamed   bool
 }
 
 // checkOutputs refuses, before any work, paths that cannot or must not be written.
 func checkOutputs(inputs []subject.File, outputs ...output) error {
-	seen := map[string]bool{}
+	var all []overwrite.Output
 	for _, o := range outputs {
-		if o.path == "" {
-			continue
-		}
-		if seen[resolved(o.path)] {
-			return usage("two outputs would both go to " + o.path + ": they need a file each")
-		}
-		if seen[resolved(o.path)] = true; o.path == "-" {
-			continue
-		}
-		if err := cmp.Or(o.checkReplaces(inputs), atomicfile.Check(o.path)); err != nil {
-			return err
+		all = append(all, overwrite.Output{Path: o.path, IsEarlier: o.isEarlier, Unnamed: o.unnamed})
+	}
+	return refusedAsUsage(overwrite.Check(inputs, all...))
+}
+
+func refusedAsUsage(err error) error {
+	if _, refused := errors.AsType[overwrite.Refusal](err); refused {
+		return request.UsageError{Err: err}
+	}
+	return err
+}
+
+// checkSpares keeps a run that has failed from replacing anything.
+func checkSpares(failure string, paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			return fmt.Errorf("%s, so %s stays as it is", failure, path)
 		}
 	}
 	return nil
 }
 
-// resolved gives two spellings of one path the same text.
-func resolved(path string) string {
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(folder, filepath.Base(path))
-	}
-	whole, _ := filepath.Abs(path)
-	return cmp.Or(whole, path)
+func isOfKind(kinds ...string) func(subject.File) bool {
+	return func(file subject.File) bool { return slices.Contains(kinds, overwrite.KindOf(file)) }
 }
 
-var inputEndings = []string{".in", ".out", ".args"}
-
-// checkReplaces guards the files that cannot be made again. The usual slip is
-// -o dir/*.ir, where the shell makes the first program the output.
-func (o output) checkReplaces(inputs []subject.File) error {
-	existing, err := os.Stat(o.path)
-	if err != nil || !existing.Mode().IsRegular() {
-		return nil
+// checkRecording is the check for record, whose inputs are the files that its command names.
+func checkRecording(path string, command []string) error {
+	var inputs []subject.File
+	for _, word := range command {
+		inputs = append(inputs, subject.File{Name: word})
 	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input.Name); err == nil && os.SameFile(existing, info) {
-			return usage(o.path + " is both an input and the output")
-		}
-	}
-	file, ending := subject.File{Name: resolved(o.path)}, strings.ToLower(filepath.Ext(resolved(o.path)))
-	kind := file.KindName()
-	if filepath.Base(filepath.Dir(file.Name)) == "inputs" && slices.Contains(inputEndings, ending) {
-		kind = "a program's input"
-	}
-	if kind == "" || existing.Size() == 0 || isAsWritten(o.path) || ending == o.ending && (!o.pairsWith(inputs[0]) || isMadeFrom(file, inputs[0])) {
-		return nil
-	}
-	return usage(fmt.Sprintf("the output would replace %s, which is %s: name another file, or remove that one first", o.path, kind))
+	return checkOutputs(inputs, output{path: path, isEarlier: isRecording})
 }
 
-// isAsWritten reports whether a file is the very report that its manifest describes.
-func isAsWritten(path string) bool {
-	var m manifest
-	origin, err := os.ReadFile(path + manifestEnding)
-	if err != nil || json.Unmarshal(origin, &m) != nil || m.Output.SHA256 == nil {
+// isRecording reads only the start that all versions of the format share, so a damaged one can be recorded again.
+func isRecording(file subject.File) bool {
+	const magic = "tracesched.rec"
+	r, err := os.Open(file.Name)
+	if err != nil {
 		return false
 	}
-	data, err := os.ReadFile(path)
-	return err == nil && *m.Output.SHA256 == fmt.Sprintf("%x", sha256.Sum256(data))
+	defer r.Close()
+	start, _ := io.ReadAll(io.LimitReader(r, int64(len(magic))))
+	return string(start) == magic
 }
 
-// pairsWith reports whether the output and the one input are what a pattern such as dir/*.ir may have become.
-func (o output) pairsWith(input subject.File) bool {
-	return filepath.Dir(o.path) == filepath.Dir(input.Name) && filepath.Ext(o.path) == filepath.Ext(input.Name)
+func isProcessor(file subject.File) bool {
+	_, err := cpu.Load(file.Name)
+	return err == nil
 }
 
-// isMadeFrom reports whether a file is an earlier dump or profile of the source: it
-// has the same functions and, if it is a program, is as we print one.
-func isMadeFrom(file, source subject.File) bool {
-	ours, printed := functionsOf(file)
-	theirs, _ := functionsOf(source)
-	return printed && slices.Equal(ours, theirs)
+func isManifest(file subject.File) bool { return readManifest(file.Name).Command != nil }
+
+func isReport(file subject.File) bool {
+	return isOfKind(overwrite.Results, overwrite.Report)(file) || readManifest(file.Name+manifestEnding).describes(file)
+}
+
+// isEarlierMerge accepts results only if the inputs have all that they hold, or report made them from these inputs.
+func (app *App) isEarlierMerge(inputs []subject.File, merged result.Results) func(subject.File) bool {
+	return func(file subject.File) bool {
+		if overwrite.KindOf(file) != overwrite.Results {
+			return isReport(file)
+		}
+		if m := readManifest(file.Name + manifestEnding); m.describes(file) && m.isMergeOfOnly(inputs) {
+			return true
+		}
+		earlier, _, err := app.mergeResults(file)
+		return err == nil && saved.Covers(merged, earlier)
+	}
+}
+
+// derivedFrom returns the output of dump or profile, which is itself a kind of input. An earlier one is as we print
+// it. If it and the source are what a pattern such as dir/*.ir may have become, it also has the source's functions.
+func derivedFrom(sources []string, path, ending string) output {
+	return output{path: path, isEarlier: func(file subject.File) bool {
+		if !strings.EqualFold(filepath.Ext(file.Name), ending) {
+			return false
+		}
+		functions, printed := functionsOf(file)
+		if filepath.Dir(path) != filepath.Dir(sources[0]) || filepath.Ext(path) != filepath.Ext(sources[0]) {
+			return printed
+		}
+		wanted, _ := functionsOf(subject.File{Name: sources[0]})
+		return printed && slices.Equal(functions, wanted)
+	}}
 }
 
 func functionsOf(f subject.File) (names []string, printed bool) {

@@ -13,7 +13,7 @@ func defineProfile(app *App, flags *flag.FlagSet) action {
 	common := defineSingle(flags)
 	path := flags.String("o", "", "write to `FILE`")
 	return func(ctx context.Context, names []string) error {
-		s, err := common.resolve(ctx, app, names, output{*path, ".jsonl"})
+		s, err := common.resolve(ctx, app, names, derivedFrom(names, *path, ".jsonl"))
 		if err != nil {
 			return err
 		}

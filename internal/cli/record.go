@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
 	"github.com/tracesched/tracesched/internal/record"
 )
 
@@ -20,7 +19,7 @@ func defineRecord(app *App, flags *flag.FlagSet) action {
 		if r.Command = command; len(command) == 0 || !strings.EqualFold(filepath.Ext(r.Path), ".rec") {
 			return usage("want -o FILE.rec, and then -- and a command")
 		}
-		if err := atomicfile.Check(r.Path); err != nil {
+		if err := checkRecording(r.Path, command); err != nil {
 			return err
 		}
 		outcome, err := record.Run(ctx, r)

@@ -34,14 +34,12 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 		if len(files) == 0 {
 			return usage("name some CSV files of results")
 		}
-		if err := outputs.check(files); err != nil {
-			return err
-		}
 		results, warnings, err := app.mergeResults(files...)
 		if app.warn(warnings...); err != nil {
 			return err
 		}
-		if err := app.checkNoPartIsLost(results, *outputs.path, *outputs.page); err != nil {
+		outputs.isEarlier = app.isEarlierMerge(files, results)
+		if err := outputs.check(files); err != nil {
 			return err
 		}
 		if *baseline == "" {
@@ -122,18 +120,4 @@ func (app *App) mergeResults(files ...subject.File) (_ result.Results, warnings 
 	}
 	results, err := merger.Merge()
 	return results, merger.Warnings(), err
-}
-
-// checkNoPartIsLost guards against -o parts/*.csv, where the shell makes the first part the output.
-func (app *App) checkNoPartIsLost(merged result.Results, paths ...string) error {
-	for _, path := range paths {
-		file := subject.File{Name: path}
-		if !file.IsRegular() || writtenBy("report", path) {
-			continue
-		}
-		if part, _, err := app.mergeResults(file); err == nil && !saved.Covers(merged, part) {
-			return usage(fmt.Sprintf("the output would replace %s, which has results that no input has: name another file, or remove that one first", path))
-		}
-	}
-	return nil
 }

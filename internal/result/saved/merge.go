@@ -107,14 +107,20 @@ func (m *Merger) Warnings() []string {
 	return slices.Concat(m.encodingWarnings(), shardWarnings(m.lines), m.warnings)
 }
 
-// Covers reports whether all has a row for each measurement in part.
+// Covers reports whether all has every value of each measurement in part.
 func Covers(all, part result.Results) bool {
 	identity := identityColumns()
-	has := make(map[string]bool, len(all.Rows))
+	rows := make(map[string]*result.Row, len(all.Rows))
 	for i := range all.Rows {
-		has[all.Rows[i].Key(identity)] = true
+		rows[all.Rows[i].Key(identity)] = &all.Rows[i]
 	}
-	return !slices.ContainsFunc(part.Rows, func(row result.Row) bool { return !row.Failed() && !has[row.Key(identity)] })
+	return !slices.ContainsFunc(part.Rows, func(row result.Row) bool {
+		same := rows[row.Key(identity)]
+		return !row.Failed() && (same == nil || slices.ContainsFunc(part.Columns, func(c *result.Column) bool {
+			theirs := all.Columns.Find(c.Name)
+			return row.Has(c) && c != result.Shard && (theirs == nil || same.Text(theirs) != row.Text(c))
+		}))
+	})
 }
 
 // identityColumns tell one measurement from another.

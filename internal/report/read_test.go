@@ -15,6 +15,7 @@ import (
 func TestCSVRoundTrip(t *testing.T) {
 	var rows []result.Row
 	for _, name := range awkwardNames {
+		name = strings.TrimSpace(name)
 		row := measured(name, "base", 1<<63-1)
 		row.SetText(result.Function, name)
 		row.SetText(result.Order, "0 2 1")
@@ -98,7 +99,7 @@ func TestThreeDecimalsAreNeverGuessed(t *testing.T) {
 	} {
 		read, err := merge(columns + rows)
 		if want == "" {
-			assert.ErrorContains(t, err, `1.csv:2: exttsp is "209`, rows)
+			assert.ErrorContains(t, err, "1.csv:2: ", rows)
 			assert.ErrorContains(t, err, "ambiguous", rows)
 		} else if assert.NoError(t, err, rows) {
 			assert.Equal(t, want, read.Rows[0].Text(result.ExtTSP), rows)
@@ -112,6 +113,38 @@ func TestThreeDecimalsAreNeverGuessed(t *testing.T) {
 		_, err = merge(ours + row)
 		assert.ErrorContains(t, err, "ambiguous", row)
 	}
+}
+
+func TestEveryColumnShowsWhatAMarkMeans(t *testing.T) {
+	const columns = "program,sched,status,exttsp,taken,seed,energy\n"
+	for _, rows := range []string{
+		"p,a,ok,225.031,5,1.000,7",
+		"p,a,ok,225.031,5,1,1.225.031",
+		`p,a,ok,225.031,5,1,"1.225,5"`,
+		`p,a,ok,225.031,"5,00",1,7`,
+		"p,a,ok,225.031,5,1,7\n" + `q,a,ok,"1.225,5",5,1,7`,
+		"p,a,ok,2.5,225.031,1,7", // a count, where points are decimal
+	} {
+		_, err := merge(columns + rows)
+		assert.ErrorContains(t, err, `is "225.031": it is ambiguous`, rows)
+	}
+	read, err := merge(columns + "p,a,ok,2,5,1,225.031\nq,a,ok,2,5,1,1.225.031")
+	require.NoError(t, err)
+	assert.Equal(t, "225031", read.Rows[0].Text(read.Columns.Find("energy")))
+	for _, cell := range []string{`"159,104.25"`, `"159.104,25"`, "159\u00a0104.25"} {
+		read, err := merge(columns + "p,a,ok," + cell + ",5,1,7")
+		require.NoError(t, err, cell)
+		assert.Equal(t, "159104.25", read.Rows[0].Text(result.ExtTSP), cell)
+	}
+}
+
+func TestSpacesDoNotMakeOneNameTwo(t *testing.T) {
+	const columns = "program,function,sched,status,taken,train,ref\np,f,a,ok,5,t,r\n"
+	want, err := merge(columns + "p,f,b,ok,4,t,r")
+	require.NoError(t, err)
+	got, err := merge(columns + "p ,\" f\",b ,ok,4,t\t,r\u00a0")
+	require.NoError(t, err)
+	assert.Equal(t, cells(want), cells(got))
 }
 
 func TestAnotherEncodingDoesNotMakeOneProgramTwo(t *testing.T) {

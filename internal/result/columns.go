@@ -27,8 +27,8 @@ type Type uint8
 
 // The types.
 const (
-	Word     Type = iota // spaces around it mean nothing
-	Verbatim             // a user's name, spaces and all
+	Word     Type = iota // one of ours; in a CSV, spaces around any cell mean nothing
+	Verbatim             // a user's name, which may even be NA
 	Whole
 	Real
 	Bool

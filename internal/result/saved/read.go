@@ -49,9 +49,7 @@ func (m *Merger) Read(name string, r io.Reader) error {
 	file := &marks{separator: table.Separator}
 	err = table.Each(func(_ string, cells []string) error {
 		for i, c := range columns {
-			if c != nil && c.IsMetric() {
-				file.observe(c.Type, cells[i])
-			}
+			file.observe(c, cells[i])
 		}
 		return nil
 	})

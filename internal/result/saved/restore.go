@@ -16,10 +16,12 @@ var (
 	// Three decimals would be a group of thousands elsewhere, so they are never taken for decimals.
 	wholeNumber   = regexp.MustCompile(`^(\d+)(?:[.,](?:0|00|0{4,}))?$`)
 	groupedNumber = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[ '’\x{a0}\x{202f}]\d{3})+))(?:[.,]00?)?$`)
-	decimalNumber = regexp.MustCompile(`^\d+([.,]\d+)?([eE]-\d+)?$`)
-	eitherNumber  = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`) // a fraction, or a group of thousands
-	roundedNumber = regexp.MustCompile(`^[\d.,]+[eE]\+?\d+$`)
-	notDigit      = regexp.MustCompile(`\D`)
+	// Only a number with two kinds of mark, or with spaces, is surely a grouped fraction.
+	groupedFraction = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:,\d{3})+\.|(?:\.\d{3})+,|(?:[ '’\x{a0}\x{202f}]\d{3})+(?:[.,]|$)))(\d*)$`)
+	decimalNumber   = regexp.MustCompile(`^\d+([.,]\d+)?([eE]-\d+)?$`)
+	eitherNumber    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`) // a fraction, or a group of thousands
+	roundedNumber   = regexp.MustCompile(`^[\d.,]+[eE]\+?\d+$`)
+	notDigit        = regexp.MustCompile(`\D`)
 )
 
 // marks is what a file shows of how it writes numbers.
@@ -36,14 +38,31 @@ func markIn(number string) string {
 	return ""
 }
 
-func (m *marks) observe(t result.Type, cell string) {
+// observe learns from a cell of any column; c is nil for one that is not known.
+func (m *marks) observe(c *result.Column, cell string) {
 	cell = strings.TrimSpace(cell)
-	switch mark := markIn(cell); {
-	case mark == "":
-	case t == result.Whole && !strings.Contains(m.grouping, mark) && groupedNumber.MatchString(cell):
-		m.grouping += markIn(groupedNumber.FindStringSubmatch(cell)[1])
-	case t == result.Real && !strings.Contains(m.decimal, mark) && decimalNumber.MatchString(cell) && !eitherNumber.MatchString(cell):
-		m.decimal += mark
+	mark := markIn(cell)
+	if mark == "" || c != nil && c.Type != result.Whole && c.Type != result.Real {
+		return
+	}
+	isWhole := c != nil && c.Type == result.Whole
+	if eitherNumber.MatchString(cell) && !isWhole {
+		return
+	}
+	var grouping, decimal string
+	if match := groupedFraction.FindStringSubmatch(cell); match != nil {
+		digits := strings.TrimRight(match[1], ".,")
+		grouping, decimal = markIn(digits), match[1][len(digits):]
+	} else if groupedNumber.MatchString(cell) && (isWhole || strings.Count(cell, mark) > 1) {
+		grouping = mark
+	} else if c != nil && decimalNumber.MatchString(cell) {
+		decimal = mark
+	}
+	if !strings.Contains(m.grouping, grouping) {
+		m.grouping += grouping
+	}
+	if !strings.Contains(m.decimal, decimal) {
+		m.decimal += decimal
 	}
 }
 
@@ -59,7 +78,7 @@ func (m *marks) restore(row *result.Row, c *result.Column, cell string) error {
 	switch {
 	case text == "":
 	case c.Type == result.Verbatim:
-		row.SetText(c, csvfile.Unguard(cell))
+		row.SetText(c, csvfile.Unguard(text))
 	case c == result.Status && strings.EqualFold(text, result.OK):
 		row.SetText(c, result.OK)
 	case text == "NA" || text == "NaN": // as R writes an empty cell
@@ -87,6 +106,8 @@ func (m *marks) restore(row *result.Row, c *result.Column, cell string) error {
 			row.SetText(c, strconv.FormatFloat(x, 'f', -1, 64))
 		}
 		return err
+	case eitherNumber.MatchString(text) && strings.Contains(m.decimal, markIn(text)):
+		return errAmbiguous
 	case c.IsMetric():
 		n, err := parseWhole(text, 63)
 		row.SetCount(c, int64(n))
@@ -99,7 +120,10 @@ func (m *marks) restore(row *result.Row, c *result.Column, cell string) error {
 	return nil
 }
 
-var errRounded = errors.New("a spreadsheet may have rounded it: give the column a number format with no exponent, and save again")
+var (
+	errRounded   = errors.New("a spreadsheet may have rounded it: give the column a number format with no exponent, and save again")
+	errAmbiguous = errors.New("it is ambiguous, a fraction or thousands: give the column a number format with no grouping and four decimals, and save again")
+)
 
 func parseWhole(text string, bits int) (uint64, error) {
 	if n, err := strconv.ParseUint(text, 10, bits); err == nil {
@@ -128,12 +152,15 @@ func parseWhole(text string, bits int) (uint64, error) {
 // by that mark, and either is as we write it or has another such fraction.
 func (m *marks) parseReal(text string) (float64, error) {
 	mark := markIn(text)
-	isOurs := m.separator == ',' && mark == "."
+	isOurs := m.separator == ',' && mark == "." && !strings.Contains(m.decimal, ",")
 	switch {
 	case roundedNumber.MatchString(text):
 		return 0, errRounded
 	case eitherNumber.MatchString(text) && (strings.Contains(m.grouping, mark) || !isOurs && !strings.Contains(m.decimal, mark)):
-		return 0, errors.New("it is ambiguous, a fraction or thousands: give the column a number format with no grouping and four decimals, and save again")
+		return 0, errAmbiguous
+	}
+	if match := groupedFraction.FindStringSubmatch(text); match != nil {
+		return strconv.ParseFloat(notDigit.ReplaceAllString(match[1], "")+"."+match[2], 64)
 	}
 	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err != nil || !decimalNumber.MatchString(text) || m.separator == ',' && mark == "," {

@@ -38,7 +38,7 @@ func defineOutputs(flags *flag.FlagSet) *outputFlags {
 	f := &outputFlags{
 		isEarlier: isReport,
 		by:        flags.String("by", "", "compare the values of `SETTING`, such as saves, against the first, instead of schedulers"),
-		metrics:   wordsFlag(flags, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,gap,icache_misses,cycles; in CSV and JSON, all)", nil),
+		metrics:   wordsFlag(flags, "metrics", "the `COLUMNS` to show (default jumps,fallthroughs,taken,gap,icache_misses and, unless the code is native, cycles; in CSV and JSON, all)", nil),
 		format:    choiceFlag(flags, "format", names, "the report's form (default by the ending of -o, else table)"),
 		path:      flags.String("o", "", "write the report to `FILE`, and its origin to FILE"+manifestEnding),
 		page:      flags.String("html", "", "also write one self-contained web page to `FILE`"),

@@ -72,6 +72,9 @@ func (c *Comparison) usualMetrics() []*result.Column {
 	if cycles := result.OfCPU[0]; !c.lacks(cycles) {
 		usual = []*result.Column{result.Taken, result.Gap, result.ICacheMisses, result.Cycles, cycles}
 	}
+	if slices.ContainsFunc(c.Rows, isNative) { // the static predictor in cycles is nothing like a real processor's
+		usual = slices.DeleteFunc(usual, func(m *result.Column) bool { return m == result.Cycles })
+	}
 	if !c.lacks(result.Seconds) {
 		usual = []*result.Column{result.Seconds, result.Taken, result.ICacheMisses, result.Instructions, result.OfCPU[0]}
 	}
@@ -84,6 +87,9 @@ func (c *Comparison) usualMetrics() []*result.Column {
 	}
 	return []*result.Column{result.Taken}
 }
+
+// isNative reports whether a row is of code that ran, and that we did not compile.
+func isNative(row result.Row) bool { return row.Has(result.TakenCost) && !row.Has(result.Commute) }
 
 func (c *Comparison) lacks(column *result.Column) bool {
 	for i := range c.Rows {

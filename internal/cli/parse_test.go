@@ -35,6 +35,12 @@ func TestAFlagGivenTwiceLosesNoValue(t *testing.T) {
 		compare(t, "-sched=hot", "-sched=loop", "-seed=1", "-seed=2", "-metrics=taken", "-metrics=jumps", "-env=A=1", "-env=A=1", "-format=csv", program))
 }
 
+func TestATrainingRecordingIsNeverIgnored(t *testing.T) {
+	status, _, stderr := run(t.Context(), nil, "-train=t.rec", benchDir+"queens.ir")
+	assert.Equal(t, 2, status)
+	assert.Contains(t, stderr, "trains only another recording")
+}
+
 func TestVariablesAreKnownOnlyByAHash(t *testing.T) {
 	inFolderWith(t, map[string]string{"p.ir": appender, "data/x": "given"})
 	args := []string{"-sched=hot", "-env", "A=hunter2", "--env=B=hunter2", "-dir=data", "-o=r.csv", "-html=r.html", "p.ir"}

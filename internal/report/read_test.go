@@ -147,6 +147,15 @@ func TestSpacesDoNotMakeOneNameTwo(t *testing.T) {
 	assert.Equal(t, cells(want), cells(got))
 }
 
+func TestPartsMustHaveMeasuredTheSameProgram(t *testing.T) {
+	const columns = "program,sched,status,taken,taken_bound,ref\n"
+	_, err := merge(columns+"p.ir,a,ok,9,5,in", columns+"p.ir,b,ok,3,2,in")
+	assert.ErrorContains(t, err, `2.csv:2: this row conflicts with 1.csv:2: taken_bound is 2 here and 5 there, so "p.ir" or its input has changed`)
+	read, err := merge(columns+"./p.ir,a,ok,9,5,in", columns+"p.ir,b,ok,7,5,./in")
+	require.NoError(t, err)
+	assert.Len(t, compare(read.Rows...).Sections[0].Subjects, 1)
+}
+
 func TestAnotherEncodingDoesNotMakeOneProgramTwo(t *testing.T) {
 	const columns = "program,sched,status,taken\n"
 	_, err := merge(columns+"größe.ir,a,ok,5", columns+"gr\xf6\xdfe.ir,b,ok,4")

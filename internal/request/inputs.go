@@ -37,6 +37,8 @@ func (in Inputs) Check(files []subject.File, sweep *setting.Sweep) error {
 		return Usage("-ref is a program's standard input; a recording is itself the measured run")
 	case (in.Train != nil || in.Ref != "") && len(with(setting.Runs)) == 0:
 		return Usage("-train and -ref are a program's standard input; to train a .jsonl or a binary on other counts, use -profile")
+	case slices.ContainsFunc(in.Train, isRecording) && len(with(setting.Recorded)) == 0:
+		return Usage("-train names a recording, which trains only another recording")
 	case in.Args != nil && len(with(setting.TakesArguments)) == 0:
 		return Usage("-args is for a WASI program: a .wasm, or its .ir")
 	case len(in.Env)+len(in.Mounts) > 0 && len(with(setting.TakesArguments)) == 0:
@@ -61,6 +63,8 @@ func (in Inputs) Check(files []subject.File, sweep *setting.Sweep) error {
 	}
 	return nil
 }
+
+func isRecording(name string) bool { return subject.File{Name: name}.Traits().Has(setting.Recorded) }
 
 // AddMount takes FOLDER[:GUEST].
 func (in *Inputs) AddMount(text string) error {
@@ -111,7 +115,7 @@ func (in Inputs) Read(ctx context.Context, ledger *subject.Ledger) (read subject
 		read.Native.Counts = append(read.Native.Counts, file(name))
 	}
 	for _, name := range in.Train {
-		if file(name).Traits().Has(setting.Recorded) {
+		if isRecording(name) {
 			read.Recordings = append(read.Recordings, file(name))
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tracesched/tracesched/internal/result"
 )
@@ -15,8 +16,11 @@ type merge struct {
 	places   []string         // by row: its file and line
 	index    map[string]int   // by a row's identity
 	firsts   map[string]int   // by program
+	bounds   map[string]bound // by what is measured, under any scheduler
 	runs     map[string][]int // by run: the first row with each input and status
 }
+
+type bound struct{ value, place string }
 
 // Merge returns the rows in the order in which they first appear, and shards in
 // their own. A repeated row is dropped, and one that contradicts another is an
@@ -25,7 +29,8 @@ func (m *Merger) Merge() (result.Results, error) {
 	if err := m.checkEncodings(); err != nil {
 		return result.Results{}, err
 	}
-	merged := merge{index: map[string]int{}, firsts: map[string]int{}, runs: map[string][]int{}}
+	m.unifyPaths()
+	merged := merge{index: map[string]int{}, firsts: map[string]int{}, bounds: map[string]bound{}, runs: map[string][]int{}}
 	merged.Results = result.Results{Columns: m.adoptUnknown(), PerFunction: m.perFunction, Notes: joinShards(m.lines)}
 	merged.settings = merged.Columns.Where(func(c *result.Column) bool { return c.Role == result.Setting || c == result.Program })
 	for _, l := range m.lines {
@@ -37,9 +42,23 @@ func (m *Merger) Merge() (result.Results, error) {
 	return merged.Results, nil
 }
 
+// unifyPaths gives ./p.ir and p.ir the spelling that came first.
+func (m *Merger) unifyPaths() {
+	first := map[string]string{}
+	for i := range m.lines {
+		for _, c := range []*result.Column{result.Program, result.Train, result.Ref} {
+			if row := &m.lines[i].Row; row.Has(c) {
+				plain := strings.TrimPrefix(row.Text(c), "./")
+				first[plain] = cmp.Or(first[plain], row.Text(c))
+				row.SetText(c, first[plain])
+			}
+		}
+	}
+}
+
 func (m *merge) add(row result.Row, place string) error {
 	run := row.Key(m.settings)
-	if err := cmp.Or(m.checkSettings(&row), m.checkRun(&row, run)); err != nil {
+	if err := cmp.Or(m.checkSettings(&row), m.checkRun(&row, run), m.checkSameProgram(&row, place)); err != nil {
 		return err
 	}
 	identity := run + row.Key(result.Schema{result.Function, result.Ref})
@@ -90,6 +109,23 @@ func (m *merge) checkRun(row *result.Row, run string) error {
 		}
 	}
 	m.runs[run] = append(m.runs[run], len(m.Rows))
+	return nil
+}
+
+var measuredRun = identityColumns().Where(func(c *result.Column) bool { return c != result.Sched && !c.Derived })
+
+// checkSameProgram finds a program or an input that changed between parts, by the bound, which no scheduler
+// changes. A recording is exempt, since its graphs depend on the training too.
+func (m *merge) checkSameProgram(row *result.Row, place string) error {
+	if !row.Has(result.TakenBound) || row.Has(result.Objects) {
+		return nil
+	}
+	key, here := row.Key(measuredRun), bound{row.Text(result.TakenBound), place}
+	first := cmp.Or(m.bounds[key], here)
+	if m.bounds[key] = first; first.value != here.value {
+		return fmt.Errorf("this row conflicts with %s: %s is %s here and %s there, so %q or its input has changed",
+			first.place, result.TakenBound, here.value, first.value, row.Text(result.Program))
+	}
 	return nil
 }
 

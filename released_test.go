@@ -2,6 +2,7 @@ package tracesched_test
 
 import (
 	"encoding/csv"
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/cli"
 	"github.com/tracesched/tracesched/sched"
 )
@@ -64,7 +66,7 @@ func assertReleasedCells(t *testing.T, file, command string) {
 
 func TestReleasedResultsComeBackFromReport(t *testing.T) {
 	t.Chdir(releasedFolder)
-	for _, file := range []string{"results.csv", "graphs.csv", "profiled.csv"} {
+	for _, file := range []string{"results.csv", "graphs.csv", "profiled.csv", "recorded.csv"} {
 		assertReleasedCells(t, file, "report "+file)
 	}
 }
@@ -73,6 +75,26 @@ func TestReleasedResultsAreMeasuredAgain(t *testing.T) {
 	t.Chdir(releasedFolder)
 	assertReleasedCells(t, "results.csv", "-sched=source,greedy primes.tig")
 	assertReleasedCells(t, "orders.csv", "-sched=source,greedy -per-function primes.tig")
+}
+
+func TestReleasedRecordingAndProcessorGiveTheSameNumbers(t *testing.T) {
+	t.Chdir(releasedFolder)
+	assertReleasedCells(t, "recorded.csv", "-sched=source,greedy -cpu=every.toml -icache=64:2:16 every.rec")
+}
+
+func TestEveryValueOfAReleasedProcessor(t *testing.T) {
+	p, err := cpu.Load(releasedFolder + "/every.toml")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"every key, each with a value of its own", "against no clock"}, []string{p.About, p.Checked})
+	assert.Equal(t, []int{1, 8, 16, 32, 4, 2}, []int{p.Format, p.FetchBytes, p.LineBytes, p.PageBytes, p.WindowBytes, p.RunAhead})
+	assert.Equal(t, cpu.Predictor{Kind: "tagged", Counters: 256, Tagged: 128, Histories: []int{3, 9}, Indirect: 512, ReturnStack: 5}, p.Predictor)
+	assert.Equal(t, "[{2 1} {6 2} {9 3} {4 4} {10 5} {3 3} {12 6}]", fmt.Sprint([]cpu.Table{p.FastBTB, p.BTB, p.OpCache, p.L1, p.L2, p.ITLB, p.SecondTLB}))
+	costs := map[string]float64{}
+	for i, event := range strings.Fields(`taken_branches fetch_blocks op_cache_misses cond_misses indirect_misses return_misses slow_btb_hits
+		btb_misses hidden_l1_misses exposed_l1_misses l2_misses itlb_misses page_walks pages instructions`) {
+		costs[event] = float64(i) + 0.125
+	}
+	assert.Equal(t, costs, p.Cycles)
 }
 
 func TestReleasedOrdersAreFollowed(t *testing.T) {

@@ -42,6 +42,7 @@ type Study struct {
 	Args            []string
 	Dirs, Env       []string // each FOLDER[:GUEST], and each NAME=VALUE
 	Counts          []string
+	Crashed         bool // take recordings of runs that a fault killed
 	// Limits on a run, and on the layouts that are in memory at once; 0 is the default.
 	MaxSteps, MaxMemory, LayoutMemory int64
 
@@ -88,7 +89,8 @@ func (s Study) request() (named *request.Study, err error) {
 		Compare: s.Compare, Baseline: s.Baseline, Models: s.Models, Files: s.Files, Suite: s.Suite || len(s.Files) == 0,
 		PerFunction: s.PerFunction, MissKinds: s.MissKinds, Timed: s.Timed, Shard: s.Shard, Shards: s.Shards, LayoutMemory: s.LayoutMemory,
 		Inputs: request.Inputs{
-			Train: s.Train, Profiles: s.Profiles, Ref: s.Ref, Counts: s.Counts, Limits: subject.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
+			Train: s.Train, Profiles: s.Profiles, Ref: s.Ref, Counts: s.Counts, Crashed: s.Crashed,
+			Limits: subject.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
 		},
 	}
 	if s.Args != nil {

@@ -115,6 +115,9 @@ func (app *App) runForm(ctx context.Context, f form, args []string) (err error) 
 	} else if err != nil {
 		return request.UsageError{Err: err}
 	}
+	if f.name == "record" { // an interrupt is for the recorded command
+		return run(context.WithoutCancel(ctx), files)
+	}
 	// Neither a scheduler nor a read of the terminal can be cancelled. After an
 	// interrupt the rest gets a moment to finish what it is writing.
 	done := make(chan error, 1)

@@ -22,6 +22,7 @@ func defineInputs(flags *flag.FlagSet, in *request.Inputs) {
 	pathsFlag(flags, &in.Profiles, "profile", "train on the sum of the saved profiles in `FILES`")
 	pathsFlag(flags, &in.Counts, "counts", "a binary's exact counts are the sum of `FILES`, from callgrind with --dump-instr=yes --collect-jumps=yes (default clang's estimates)")
 	flags.StringVar(&in.Readobj, "readobj", "", "read binaries with the llvm-readobj at `PATH` (default the newest that is installed)")
+	flags.BoolVar(&in.Crashed, "crashed", false, "take recordings of runs that a fault killed")
 	flags.Func("args", "the `WORDS`, quoted as in a shell, are a WASI program's arguments (default in DIR/inputs/NAME.train.args and NAME.ref.args)",
 		func(text string) (err error) {
 			in.Args, err = subject.ParseArguments(text)

@@ -4,8 +4,11 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/tracesched/tracesched/internal/record"
 )
@@ -22,11 +25,10 @@ func defineRecord(app *App, flags *flag.FlagSet) action {
 		if err := checkRecording(r.Path, command); err != nil {
 			return err
 		}
-		outcome, err := record.Run(ctx, r)
+		outcome, err := app.record(ctx, r)
 		if err != nil {
 			return err
 		}
-		app.warn(outcome.Warnings...)
 		kept := fmt.Sprintf("recorded %s: %d instructions in %d ranges, over %d KiB of code", outcome.Program, outcome.Instructions, outcome.Ranges, (outcome.Footprint+1023)>>10)
 		if outcome.Processes > 1 {
 			kept += fmt.Sprintf("; %.1f%% of the work of %d processes", 100*outcome.Share, outcome.Processes)
@@ -34,4 +36,21 @@ func defineRecord(app *App, flags *flag.FlagSet) action {
 		app.warn(kept)
 		return exitStatus(outcome.ExitStatus)
 	}
+}
+
+// record runs a command that gets the user's signals, so an interrupt ends the command and not the recording.
+func (app *App) record(ctx context.Context, r record.Request) (*record.Outcome, error) {
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	defer signal.Stop(signals)
+	r.Signals = signals
+	outcome, err := record.Run(ctx, r)
+	if outcome != nil {
+		app.warn(outcome.Warnings...)
+	}
+	return outcome, err
 }

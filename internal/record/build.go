@@ -90,7 +90,8 @@ func (v installation) build(ctx context.Context, folder string) error {
 		return errors.New("the first recording builds a valgrind tool, and no C compiler is on PATH: install one, as with: apt-get install gcc")
 	}
 	args := strings.Fields(defines + ` -O2 -fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie -no-pie -x c - -x none
-		-static -nodefaultlibs -nostartfiles -u _start -Wl,--wrap=vgPlain_di_notify_mmap -Wl,-Ttext-segment=` + loadAddress)
+		-static -nodefaultlibs -nostartfiles -u _start -Wl,--wrap=vgPlain_di_notify_mmap,--wrap=vgPlain_do_syscall,--wrap=vgPlain_kill_self
+		-Wl,-Ttext-segment=` + loadAddress)
 	args = append(args, "-I", v.headers, "-o", filepath.Join(folder, toolName+"-"+platform))
 	for _, library := range []string{"coregrind", "vex", "gcc-sup"} { // older versions lack the last
 		if path := filepath.Join(v.libraries, "lib"+library+"-"+platform+".a"); isFile(path) {

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -30,20 +29,21 @@ func (p *process) describe(ctx context.Context, r Request) (*recording.Recording
 		}
 	}
 	d.Ranges = make([]recording.Range, len(p.passages))
-	ranAt := make(map[*mapping]map[uint64]recording.Address, len(p.mappings))
+	type place struct {
+		*mapping
+		address uint64
+	}
+	ranAt := make(map[place]recording.Address, len(p.passages))
 	for i, passed := range p.passages {
 		d.Ranges[i] = d.rangeOf(passed, p.counts[i])
-		if ranAt[passed.mapping] == nil {
-			ranAt[passed.mapping] = map[uint64]recording.Address{}
-		}
-		ranAt[passed.mapping][passed.address] = d.Ranges[i].Start
+		ranAt[place{passed.mapping, passed.address}] = d.Ranges[i].Start
 	}
 	for i, passed := range p.passages {
-		into := passed.into
-		if into == nil { // its code was not yet defined
-			into = p.mappingAt(passed.target)
+		target, ran := ranAt[place{passed.into, passed.target}]
+		if !ran { // its mapping was not yet defined
+			target, ran = ranAt[place{p.mappingAt(passed.target), passed.target}]
 		}
-		if target, ran := ranAt[into][passed.target]; ran {
+		if ran {
 			d.Ranges[i].Target = target
 		}
 	}
@@ -73,6 +73,9 @@ func (d *describer) rangeOf(p passage, count int64) recording.Range {
 		Start: d.locate(p.translation, len(code)), Size: len(code), Instructions: len(sizes), First: sizes[0], Last: sizes[len(sizes)-1],
 		Target: recording.Address{Object: cfg.None}, Count: count,
 	}
+	if p.target == 0 { // it faulted
+		return r
+	}
 	last := x86.Classify(code[len(code)-int(r.Last):])
 	if r.Transfer = last.Transfer; r.Transfer == cfg.NotTaken {
 		if r.IsBackward = last.Displacement < 0; p.target != p.address+uint64(len(code)) {
@@ -85,10 +88,13 @@ func (d *describer) rangeOf(p passage, count int64) recording.Range {
 // locate finds code in its file. Code that differs from the file has been written at run time.
 func (d *describer) locate(t *translation, size int) recording.Address {
 	if o := d.files[t.path]; o != nil {
-		offset, inFile := o.offsetOf(t.address - t.start + t.offset)
-		if inFile && o.Holds(offset) && bytes.HasPrefix(o.text[offset:], t.code) {
-			o.keepCode(offset, size)
-			return recording.Address{Object: o.index, Offset: offset}
+		if offset, inFile := o.offsetOf(t.address - t.start + t.offset); inFile && o.has(t.code, offset) {
+			return o.keepCode(offset, size)
+		}
+	}
+	for _, o := range d.inOrder { // a program may put a copy in the place of its code, as for huge pages
+		if offset := int(t.address) - o.Addr; o.has(t.code, offset) {
+			return o.keepCode(offset, size)
 		}
 	}
 	const most = 1 << 30 // of one object

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tracesched/tracesched"
 	"github.com/tracesched/tracesched/internal/cli"
 	"github.com/tracesched/tracesched/internal/recording"
 	"github.com/tracesched/tracesched/sched"
@@ -22,8 +23,16 @@ const addressMap = "-ffunction-sections -funique-internal-linkage-names -fbasic-
 
 var testdata, _ = filepath.Abs("testdata")
 
+var originalEnv = os.Environ()
+
+// actAsCommand is the variable that makes the test binary the experiment command.
+const actAsCommand = "TRACESCHED_ACT_AS_COMMAND"
+
 // TestMain gives the tests a cache of their own, so that they build the tool.
 func TestMain(m *testing.M) {
+	if os.Getenv(actAsCommand) != "" {
+		tracesched.Main(sched.Builtin()...)
+	}
 	cache, err := os.MkdirTemp("", "cache")
 	if err != nil {
 		log.Fatal(err)
@@ -110,7 +119,7 @@ func header(t *testing.T, path string) *recording.Recording {
 func checkSource(t *testing.T, train, ref string) map[string]row {
 	t.Helper()
 	_, total := header(t, ref).Totals()
-	rows := compare(t, "-sched=source -baseline=source -icache=4K:2:64 -train-on=train,ref -train="+train+" "+ref)
+	rows := compare(t, "-crashed -sched=source -baseline=source -icache=4K:2:64 -train-on=train,ref -train="+train+" "+ref)
 	require.Len(t, rows, 2)
 	for _, r := range rows {
 		require.Equal(t, total, r.number(t, "instructions"), "trained on %s", r["train"])
@@ -119,7 +128,7 @@ func checkSource(t *testing.T, train, ref string) map[string]row {
 		require.Equal(t, rows[0].number(t, column), rows[1].number(t, column), column)
 	}
 	functions := map[string]row{}
-	for _, r := range compare(t, "-sched=source -baseline=source -per-function "+ref) {
+	for _, r := range compare(t, "-crashed -sched=source -baseline=source -per-function "+ref) {
 		functions[r["function"]] = r
 	}
 	return functions

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -22,13 +24,15 @@ type listener struct {
 	open         map[*os.File]bool
 	kept         *process
 	seen         []string
+	starts       map[string]int    // by pid: the programs that it has run, less those that it became by an exec
+	execs        map[string]string // by pid: the last of those
 	outcome      Outcome
 	instructions int64 // of all processes
 	err          error
 }
 
 func listen(folder, exe string) (l *listener, err error) {
-	l = &listener{folder: folder, exe: exe, open: map[*os.File]bool{}}
+	l = &listener{folder: folder, exe: exe, open: map[*os.File]bool{}, starts: map[string]int{}, execs: map[string]string{}}
 	path := filepath.Join(folder, "control")
 	if err := makePipe(path); err != nil {
 		return nil, err
@@ -62,12 +66,15 @@ func (l *listener) read(name string) {
 	delete(l.open, pipe)
 	l.err, l.instructions = cmp.Or(l.err, err), l.instructions+p.instructions
 	l.outcome.Processes++
-	switch {
-	case !p.isWhole:
-		l.outcome.Warnings = append(l.outcome.Warnings, fmt.Sprintf("%s was killed, or outlived the command, so it is left out", p.names()[0]))
-	case p.instructions > 0 && p.isNamed(l.exe) && (l.kept == nil || p.instructions > l.kept.instructions):
+	if l.starts[name]++; p.next != "" {
+		l.starts[name], l.execs[name] = l.starts[name]-1, p.next
+	}
+	if cause := p.undecoded(); cause != "" {
+		l.outcome.Warnings = append(l.outcome.Warnings, cause)
+	}
+	if p.instructions > 0 && p.isNamed(l.exe) && (l.kept == nil || p.instructions > l.kept.instructions) {
 		l.kept, p = p, l.kept
-	default:
+	} else {
 		l.seen = append(l.seen, p.names()...)
 	}
 	if p != nil {
@@ -103,6 +110,11 @@ func (l *listener) finish(ctx context.Context) (*process, *Outcome, error) {
 	defer l.mutex.Unlock()
 	if l.kept == nil {
 		return nil, nil, cmp.Or(l.err, noProcess(l.exe, l.seen))
+	}
+	for _, pid := range slices.Sorted(maps.Keys(l.execs)) {
+		if l.starts[pid] == 0 {
+			l.err = cmp.Or(l.err, cannotStart(l.execs[pid]))
+		}
 	}
 	outcome := l.outcome
 	outcome.Share = float64(l.kept.instructions) / float64(l.instructions)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -153,12 +154,17 @@ func (o *elfObject) name(symbols map[uint64][]string) {
 	}
 }
 
-// keepCode notes that some bytes ran.
-func (o *elfObject) keepCode(offset, size int) {
+func (o *elfObject) has(code []byte, offset int) bool {
+	return o.Holds(offset) && bytes.HasPrefix(o.text[offset:], code)
+}
+
+// keepCode notes that some bytes ran, and returns their address.
+func (o *elfObject) keepCode(offset, size int) recording.Address {
 	for i := o.FuncAt(offset); i < len(o.Funcs) && o.Funcs[i].Offset < offset+size; i++ {
 		f := &o.Funcs[i]
 		f.Code = o.text[f.Offset : f.Offset+f.Size]
 	}
+	return recording.Address{Object: o.index, Offset: offset}
 }
 
 // addMap takes the blocks of the functions that ran from clang's address map, if there is one.

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/internal/recording"
 )
 
 // A Request says what to record.
@@ -30,11 +31,13 @@ type Request struct {
 	Env            []string // beside the current environment
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Signals are passed on to the command, which ends in its own way. Cancelling the context kills it instead.
+	Signals <-chan os.Signal
 
 	Exe     string // keep a process of this program; by default any
 	Readobj string // for address maps, or "" to look on PATH
 	SkipMap bool
-	Path    string // of the recording
+	Path    string // of the recording; a run that fails does not replace one
 }
 
 // An Outcome tells of a recording that was written.
@@ -76,33 +79,64 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := []string{"--tool=" + toolName, "--recorder=" + scratch, "--command-line-only=yes", "-q", "--trace-children=yes", "--vgdb=no", "--max-threads=2000", "--"}
+	family := family{"--recorder=" + scratch}
+	options := []string{
+		"--tool=" + toolName, family.option, "--command-line-only=yes", "-q", "--trace-children=yes", "--vgdb=no", "--max-threads=2000",
+		"--smc-check=all", fmt.Sprint("--main-stacksize=", stackLimit()), "--",
+	}
 	command := exec.CommandContext(ctx, valgrind.command, append(options, r.Command...)...)
 	command.Dir, command.Env = r.Dir, slices.Concat(os.Environ(), r.Env, []string{"VALGRIND_LIB=" + tool})
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = r.Stdin, r.Stdout, r.Stderr, stragglerWait
+	command.Cancel = func() error { return family.signal(os.Kill) }
+	stopRelay := family.relay(r.Signals)
 	runErr := command.Run()
 	kept, outcome, err := l.finish(ctx)
+	wasSignalled := stopRelay()
+	if wasSignalled || ctx.Err() != nil {
+		_ = family.signal(os.Kill) // they may all have ended
+	}
 	if kept != nil {
 		defer kept.release()
 	}
-	if command.ProcessState == nil {
+	switch {
+	case command.ProcessState == nil:
 		return nil, runErr
-	}
-	if err := cmp.Or(ctx.Err(), err); err != nil {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(l.starts) == 0:
+		return nil, cannotStart(r.Command[0])
+	case err != nil:
 		return nil, err
 	}
-	if outcome.ExitStatus = command.ProcessState.ExitCode(); outcome.ExitStatus < 0 {
-		outcome.ExitStatus = 128 + int(command.ProcessState.Sys().(syscall.WaitStatus).Signal())
+	ending := endingOf(command.ProcessState, kept)
+	if outcome.ExitStatus = ending.Status; ending.IsCut {
+		outcome.Warnings = append(outcome.Warnings, kept.names()[0]+" was killed outright, or outlived the command, so the end of its run is missing")
 	}
-	return outcome, r.write(ctx, kept, outcome)
+	if _, err := os.Stat(r.Path); err == nil && (ending.Fault() != "" || ending.Status != 0 && !wasSignalled) {
+		return outcome, fmt.Errorf("the run %s, so %s stays as it is: to keep such a run, remove that file first", ending, r.Path)
+	}
+	return outcome, r.write(ctx, kept, ending, outcome)
 }
 
-func (r Request) write(ctx context.Context, p *process, outcome *Outcome) error {
+func endingOf(command *os.ProcessState, kept *process) recording.Ending {
+	ending := recording.Ending{Status: command.ExitCode(), Signal: kept.signal, IsCut: !kept.isWhole}
+	if status := command.Sys().(syscall.WaitStatus); status.Signaled() {
+		ending.Status, ending.Signal = 128+int(status.Signal()), cmp.Or(ending.Signal, int(status.Signal()))
+	}
+	return ending
+}
+
+func cannotStart(program string) error {
+	return fmt.Errorf("valgrind cannot start %s, and says why above: it runs only x86-64 programs that are not setuid", program)
+}
+
+func (r Request) write(ctx context.Context, p *process, ending recording.Ending, outcome *Outcome) error {
 	header, warnings := p.describe(ctx, r)
+	header.Ending = ending
 	outcome.Program, outcome.Warnings = header.Objects[0].Name, append(outcome.Warnings, warnings...)
 	outcome.Ranges, outcome.Instructions = header.Totals()
 	outcome.Footprint = header.Footprint()
-	draft, err := atomicfile.Create(r.Path)
+	draft, err := atomicfile.CreatePrivate(r.Path) // the order of branches can give the input away
 	if err != nil {
 		return err
 	}
@@ -128,8 +162,8 @@ func (p *process) names() []string {
 
 func noProcess(exe string, seen []string) error {
 	if exe == "" || seen == nil {
-		return errors.New("no process ran to its end under valgrind")
+		return errors.New("no process ran under valgrind")
 	}
 	slices.Sort(seen)
-	return fmt.Errorf("-exe=%s: no such process ran to its end; there were %s", exe, strings.Join(slices.Compact(seen), ", "))
+	return fmt.Errorf("-exe=%s: no such process ran; there were %s", exe, strings.Join(slices.Compact(seen), ", "))
 }

@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -17,6 +19,8 @@ const (
 	definitionsMessage
 	exitsMessage
 	wholeMessage
+	execMessage
+	killedMessage
 )
 
 const mappingDefinition = 1
@@ -27,6 +31,8 @@ const isComputed = math.MaxUint32
 type process struct {
 	started      string
 	isWhole      bool
+	next         string // the program that it became by an exec
+	signal       int    // that killed it
 	instructions int64
 	stream       *os.File
 
@@ -62,11 +68,22 @@ type translation struct {
 	sizes, code []byte
 }
 
-// An exit leaves a translation after so many of its instructions.
+// An exit leaves a translation after some of its instructions.
 type exit struct {
 	*translation
-	instructions int
+	instructions int    // 0 for a fault, whose computed target is the instruction that faulted
 	target       uint64 // 0 if it is computed
+}
+
+// to returns a computed exit with its target. A fault leads nowhere, and its last instruction is the one that faulted.
+func (e exit) to(target uint64) exit {
+	if e.instructions > 0 {
+		return exit{e.translation, e.instructions, target}
+	}
+	for at := e.address; e.instructions == 0 || at <= target && e.instructions < len(e.sizes); e.instructions++ {
+		at += uint64(e.sizes[e.instructions])
+	}
+	return e
 }
 
 // A passage is an exit that was taken, with where it led. It becomes a range of the recording.
@@ -75,7 +92,7 @@ type passage struct {
 	into *mapping
 }
 
-// readProcess reads a stream to its end. A process that was killed is no error, but is not whole.
+// readProcess reads a stream to its end. One that breaks off, as after SIGKILL, is no error, but is not whole.
 func readProcess(pipe io.Reader, folder string) (p *process, err error) {
 	p = &process{exits: make([]exit, 1), direct: make([]uint32, 1), computed: map[[2]uint64]uint32{}}
 	if p.stream, err = os.CreateTemp(folder, "stream"); err != nil {
@@ -90,7 +107,7 @@ func readProcess(pipe io.Reader, folder string) (p *process, err error) {
 			break
 		}
 		kind, size := binary.LittleEndian.Uint32(header[:]), int(binary.LittleEndian.Uint32(header[4:]))
-		body, p.isWhole = slices.Grow(body[:0], size)[:size], kind == wholeMessage
+		body = slices.Grow(body[:0], size)[:size]
 		if _, err := io.ReadFull(pipe, body); err != nil {
 			break
 		}
@@ -102,6 +119,12 @@ func readProcess(pipe io.Reader, folder string) (p *process, err error) {
 		case exitsMessage:
 			passages = p.number(passages[:0], body)
 			out.Write(passages)
+		case wholeMessage:
+			p.isWhole = true
+		case execMessage:
+			p.isWhole, p.next = true, string(body)
+		case killedMessage:
+			p.signal = int(binary.LittleEndian.Uint32(body))
 		}
 	}
 	for i, n := range p.counts {
@@ -175,9 +198,6 @@ func (p *process) number(passages []uint32, words []byte) []uint32 {
 		case isComputed:
 			index, words = p.passageTo(e, binary.LittleEndian.Uint64(words)), words[8:]
 		case 0:
-			if e == 0 {
-				continue
-			}
 			index = p.addPassage(p.exits[e])
 			p.direct[e] = index + 1
 		}
@@ -193,9 +213,7 @@ func (p *process) passageTo(e uint32, target uint64) uint32 {
 		key := [2]uint64{uint64(e), target}
 		index, known := p.computed[key]
 		if !known {
-			taken := p.exits[e]
-			taken.target = target
-			index = p.addPassage(taken)
+			index = p.addPassage(p.exits[e].to(target))
 			p.computed[key] = index
 		}
 		*j = jump{target, e, index}
@@ -216,6 +234,17 @@ func (p *process) executable() (lowest *mapping) {
 		}
 	}
 	return lowest
+}
+
+// undecoded says which instruction valgrind could not run, if there was one. It gives such an instruction no bytes.
+func (p *process) undecoded() string {
+	for _, passed := range p.passages {
+		if passed.sizes[passed.instructions-1] == 0 {
+			return fmt.Sprintf("valgrind does not know an instruction of %s, at offset %#x in the file, and raised SIGILL: "+
+				"build for an older processor, as with -march=x86-64-v3", cmp.Or(passed.path, p.started), passed.target-passed.start+passed.offset)
+		}
+	}
+	return ""
 }
 
 func (p *process) release() {

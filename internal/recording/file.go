@@ -39,7 +39,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func (r *Recording) Write(w io.Writer, stream io.ReaderAt) error {
 	var header bytes.Buffer
 	encoder, _ := zstd.NewWriter(&header, zstd.WithEncoderConcurrency(1))
-	if err := cmp.Or(r.check(), gob.NewEncoder(encoder).Encode(r.differenced()), encoder.Close()); err != nil {
+	if err := cmp.Or(r.check(), gob.NewEncoder(encoder).Encode(r.stored()), encoder.Close()); err != nil {
 		return err
 	}
 	body := func() io.Reader {
@@ -109,11 +109,11 @@ func read(file io.Reader) (*Recording, error) {
 	}
 	decoder := newDecoder(bytes.NewReader(header))
 	defer decoder.Close()
-	r := &Recording{}
-	if err := gob.NewDecoder(io.LimitReader(decoder, maxHeaderBytes)).Decode(r); err != nil {
+	var stored storedRecording
+	if err := gob.NewDecoder(io.LimitReader(decoder, maxHeaderBytes)).Decode(&stored); err != nil {
 		return nil, errDamaged
 	}
-	r.sumUp()
+	r := stored.restored()
 	return r, r.check()
 }
 

@@ -1,7 +1,7 @@
 // Package recording is the .rec format: one process's run, with the code that it ran.
 //
-// A file is a preamble, a header and a stream. The header is a [Recording], in
-// encoding/gob, with distances for addresses. The stream has the index of each
+// A file is a preamble, a header and a stream. The header holds a [Recording], as
+// schema.go lays down. The stream has the index of each
 // [Range] as it ran, in 32 bits. Both are compressed with Zstandard, and all
 // numbers are little-endian.
 package recording
@@ -16,13 +16,39 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 )
 
-// A Recording is all of a run but the order of its ranges. Fields may be added
-// within a version of the format; none may change its meaning.
+// A Recording is all of a run but the order of its ranges.
 type Recording struct {
 	Architecture string // "amd64"
 	Program      string // as the process was started
 	Objects      []Object
 	Ranges       []Range
+	Ending       Ending
+}
+
+// An Ending is how a run ended. It is zero for success, and in a file that does not say.
+type Ending struct {
+	Status int  // of the whole command, as a shell gives it
+	Signal int  // that killed the recorded process, or else the command
+	IsCut  bool // the process's last moments are missing, as after SIGKILL
+}
+
+// faults are the signals that a program's own error raises, by their numbers on Linux.
+var faults = map[int]string{4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV", 31: "SIGSYS"}
+
+// Fault names the signal, if the run crashed.
+func (e Ending) Fault() string { return faults[e.Signal] }
+
+// String completes "the run".
+func (e Ending) String() string {
+	switch {
+	case e.Fault() != "":
+		return "was killed by " + e.Fault()
+	case e.Signal != 0:
+		return fmt.Sprint("was ended by signal ", e.Signal)
+	case e.IsCut:
+		return "was cut short"
+	}
+	return fmt.Sprint("ended with status ", e.Status)
 }
 
 // AMD64 is the only architecture so far.

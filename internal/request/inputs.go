@@ -23,6 +23,7 @@ type Inputs struct {
 	Limits          subject.Limits
 	Counts          []string
 	Readobj         string
+	Crashed         bool
 }
 
 // Check refuses inputs that would be ignored, or found empty at a second reading.
@@ -109,7 +110,7 @@ func (in Inputs) Read(ctx context.Context, ledger *subject.Ledger) (read subject
 	key, _ := json.Marshal(in) // it holds only text and numbers
 	read = subject.Inputs{
 		Limits: in.Limits, Args: in.Args, Env: in.Env, Mounts: in.Mounts, Native: subject.Native{Readobj: in.Readobj}, Files: in.Files(ledger),
-		Key: string(key),
+		Crashed: in.Crashed, Key: string(key),
 	}
 	for _, name := range in.Counts {
 		read.Native.Counts = append(read.Native.Counts, file(name))

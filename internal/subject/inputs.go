@@ -108,6 +108,7 @@ type Inputs struct {
 	Profiles   []*SavedProfile // if set, they take the place of training runs
 	Limits     Limits
 	Native     Native
+	Crashed    bool // allows recordings of runs that a fault killed
 
 	Files []File // that all these come from
 	Key   string // differs if they were named otherwise

@@ -84,6 +84,13 @@ func loadRecording(_ context.Context, f File, v setting.Values, inputs Inputs) (
 	if err := eachAtOnce(all, (*replayed).read); err != nil {
 		return nil, err
 	}
+	for _, run := range all {
+		if run.Ending.Fault() != "" && !inputs.Crashed {
+			return nil, fmt.Errorf("%s: the run %s, so it is only a part of the program's work: record it again, or give -crashed", run.file.Name, run.Ending)
+		} else if run.Ending != (recording.Ending{}) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: the run %s", run.file.Name, run.Ending))
+		}
+	}
 	var runs []flow.Run
 	for _, run := range r.training {
 		runs = append(runs, run.Run)

@@ -3,7 +3,8 @@
    Without chasing and unrolling, each translation is one straight range of
    instructions with one or more exits. The tool numbers the exits from 1, and
    makes the translation store the number of the one that it leaves by. Where
-   the target is computed, two more words hold it.
+   the target is computed, two more words hold it. A fault is one more such
+   exit, whose target is the instruction that faulted.
 
    Each process writes messages to a pipe of its own; stream.go reads them.
    All numbers are little-endian. */
@@ -19,6 +20,7 @@
 #include "pub_tool_machine.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
+#include "pub_tool_replacemalloc.h"
 #include "pub_tool_tooliface.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
@@ -26,21 +28,28 @@
 
 /* From the core: it moves a descriptor out of the program's reach, and closes it on exec. */
 extern Int VG_(safe_fd)(Int fd);
+/* From the core: the program's own file. */
+extern Int VG_(cl_exec_fd);
 
 /* The linker sends the core's call here. We need no debug information, reading
    it is slow, and older versions abort on DWARF 5. */
 ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_file_v, Int fd) { return 0; }
 
-enum Message { PROCESS = 1, DEFINITIONS, EXITS, WHOLE };
+enum Message { PROCESS = 1, DEFINITIONS, EXITS, WHOLE, EXEC, KILLED };
 enum Definition { MAPPING = 1, TRANSLATION };
 enum { BUFFER_WORDS = 1 << 16, WORDS_PER_EXIT = 3 };
 
+/* A slot has this bit while its translation runs. No other word of the buffer's end has it. */
+#define UNFINISHED 0x80000000u
+
 static const HChar *folder;
+static const HChar *argv0; /* as the exec gave it, which valgrind replaces by the path */
+static const HChar *next_argv0;
 static Int pipe_fd = -1;
 
 static UInt buffer[BUFFER_WORDS + WORDS_PER_EXIT];
 static UInt *cursor = buffer;
-static UInt next_exit = 1; /* 0 is a translation that a signal cut short */
+static UInt next_exit = 1;
 
 /* All are kept, since a forked child inherits the translations and must define them again. */
 static XArray *definitions;
@@ -109,11 +118,76 @@ static void finish(Int exit_code) {
   send(WHOLE, NULL, 0);
 }
 
+extern void __real_vgPlain_kill_self(Int signal);
+
+/* The core ends a process so, after finish, if a signal has killed the program. */
+void __wrap_vgPlain_kill_self(Int signal) {
+  send(KILLED, &signal, sizeof signal);
+  __real_vgPlain_kill_self(signal);
+}
+
 static void before_syscall(ThreadId thread, UInt number, UWord *args, UInt count) {
   /* Exits must be read before other code is defined at their addresses. */
-  if (number == __NR_munmap) flush();
-  /* An exec ends the process without a call of finish. If it fails, more messages follow. */
-  if (number == __NR_execve || number == __NR_execveat) finish(0);
+  if (number == __NR_munmap || number == __NR_mremap) flush();
+  if (number == __NR_execve || number == __NR_execveat) {
+    const HChar **argv = (const HChar **)args[number == __NR_execve ? 1 : 2];
+    next_argv0 = VG_(am_is_valid_for_client)((Addr)argv, sizeof *argv, VKI_PROT_READ) ? argv[0] : NULL;
+  }
+}
+
+/* Returns the path that the program means. To the kernel, its own executable is valgrind. */
+static const HChar *as_meant(const HChar *path) {
+  static HChar own[VKI_PATH_MAX];
+  HChar link[32];
+  VG_(snprintf)(link, sizeof link, "/proc/%d/exe", VG_(getpid)());
+  if (!VG_STREQ(path, link) && !VG_STREQ(path, "/proc/self/exe") && !VG_STREQ(path, "/proc/thread-self/exe")) return path;
+  VG_(snprintf)(link, sizeof link, "/proc/self/fd/%d", VG_(cl_exec_fd));
+  return VG_(readlink)(link, own, sizeof own - 1) > 0 ? own : path;
+}
+
+/* Mends valgrind's own command line for the next program: its options, the path and the arguments. */
+static const HChar **before_exec(const HChar **argv) {
+  XArray *mended = VG_(newXA)(VG_(malloc), "recorder.argv", VG_(free), sizeof *argv);
+  for (; *argv != NULL && (VG_(sizeXA)(mended) == 0 || **argv == '-'); argv++) {
+    if (!VG_STREQN(8, *argv, "--argv0=")) VG_(addToXA)(mended, argv);
+  }
+  if (next_argv0 != NULL) {
+    HChar *option = VG_(malloc)("recorder.argv0", VG_(strlen)(next_argv0) + sizeof "--argv0=");
+    VG_(sprintf)(option, "--argv0=%s", next_argv0);
+    VG_(addToXA)(mended, &option);
+  }
+  if (*argv != NULL) {
+    *argv = as_meant(*argv);
+    flush();
+    send(EXEC, *argv, VG_(strlen)(*argv));
+  }
+  do VG_(addToXA)(mended, argv); while (*argv++ != NULL);
+  return VG_(indexXA)(mended, 0);
+}
+
+extern SysRes __real_vgPlain_do_syscall(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
+
+/* The core makes an exec only once it is sure of it, and does not call finish. */
+SysRes __wrap_vgPlain_do_syscall(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h) {
+  if (number == __NR_execve) b = (UWord)before_exec((const HChar **)b);
+  return __real_vgPlain_do_syscall(number, a, b, c, d, e, f, g, h);
+}
+
+/* The arguments stand before the environment. A script has its interpreter's first, which stay. */
+static void restore_argv0(void) {
+  HChar **argv = VG_(client_envp) - 2 - VG_(sizeXA)(VG_(args_for_client));
+  if (argv0 == NULL || (UWord)argv[-1] != 1 + VG_(sizeXA)(VG_(args_for_client))) return;
+  Word spare = VG_(strlen)(argv[0]) - VG_(strlen)(argv0);
+  argv[0] = VG_(strcpy)(spare >= 0 ? argv[0] + spare : VG_(cli_malloc)(16, VG_(strlen)(argv0) + 1), argv0);
+}
+
+/* The core stops the program's code at once if it faults. */
+static void after_running(ThreadId thread, ULong blocks) {
+  if (cursor == buffer || !(cursor[-1] & UNFINISHED)) return;
+  Addr faulted = VG_(get_IP)(thread);
+  cursor[-1] &= ~UNFINISHED;
+  VG_(memcpy)(cursor, &faulted, sizeof faulted);
+  cursor += WORDS_PER_EXIT - 1;
 }
 
 static void after_syscall(ThreadId thread, UInt number, UWord *args, UInt count, SysRes result) {}
@@ -138,10 +212,10 @@ static void define_mapping(Addr address) {
 
 static ULong constant_target(const IRExpr *next) { return next->tag == Iex_Const ? next->Iex.Const.con->Ico.U64 : 0; }
 
-/* Defines the instructions, and each exit by how many of them precede it and its target, or 0. */
+/* Defines the instructions, and each exit by how many of them precede it and its target, or 0. The fault's has neither. */
 static void define_translation(const IRSB *in, Int first) {
   Addr start = in->stmts[first]->Ist.IMark.addr;
-  ULong instructions = 0, exits = 1, bytes = 0;
+  ULong instructions = 0, exits = 2, bytes = 0;
   for (Int i = first; i < in->stmts_used; i++) {
     instructions += in->stmts[i]->tag == Ist_IMark;
     exits += in->stmts[i]->tag == Ist_Exit;
@@ -159,6 +233,8 @@ static void define_translation(const IRSB *in, Int first) {
   }
   VG_(addBytesToXA)(definitions, (const void *)start, bytes);
   define(exits);
+  define(0);
+  define(0);
   instructions = 0;
   for (Int i = first; i < in->stmts_used; i++) {
     instructions += in->stmts[i]->tag == Ist_IMark;
@@ -198,7 +274,6 @@ static IRExpr *claim_slot(IRSB *out) {
   addStmtToIRSB(out, IRStmt_Dirty(call));
   IRExpr *slot = load_cursor(out);
   store(out, word(&cursor), words_past(out, slot, 1));
-  store_exit(out, slot, 0);
   return slot;
 }
 
@@ -210,20 +285,22 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayo
   define_translation(in, first);
   IRSB *out = deepCopyIRSBExceptStmts(in);
   IRExpr *slot = NULL;
+  UInt fault = next_exit++;
   for (Int i = 0; i < in->stmts_used; i++) {
     if (i == first) slot = claim_slot(out); /* what comes before is valgrind's own */
+    if (i == first || (i > first && in->stmts[i - 1]->tag == Ist_Exit)) store_exit(out, slot, fault | UNFINISHED);
     if (i > first && in->stmts[i]->tag == Ist_Exit) store_exit(out, slot, next_exit++);
     addStmtToIRSB(out, in->stmts[i]);
   }
   store_exit(out, slot, next_exit++);
   if (constant_target(in->next) == 0) {
-    store(out, words_past(out, slot, 1), in->next);
+    store(out, words_past(out, slot, 1), assign(out, Ity_I64, IRExpr_Binop(Iop_And64, in->next, mkIRExpr_HWord(~0ul >> 1))));
     store(out, word(&cursor), words_past(out, slot, WORDS_PER_EXIT));
   }
   return out;
 }
 
-static Bool take_option(const HChar *option) { return VG_STR_CLO(option, "--recorder", folder); }
+static Bool take_option(const HChar *option) { return VG_STR_CLO(option, "--recorder", folder) || VG_STR_CLO(option, "--argv0", argv0); }
 
 static void print_usage(void) { VG_(printf)("    --recorder=FOLDER  where the recorder listens\n"); }
 
@@ -233,9 +310,11 @@ static void start(void) {
   VG_(clo_vex_control).iropt_unroll_thresh = 0;
   /* Translating a large program is half of the time, so ask for less of it, as cachegrind does. */
   VG_(clo_vex_control).iropt_level = 1;
-  VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
+  /* A program may resume after a fault, or read the registers in its handler. */
+  VG_(clo_vex_control).iropt_register_updates_default = VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
   definitions = VG_(newXA)(VG_(malloc), "recorder.definitions", VG_(free), 1);
   VG_(atfork)(NULL, NULL, after_fork_in_child);
+  restore_argv0();
   connect();
 }
 
@@ -249,6 +328,7 @@ static void describe(void) {
   VG_(basic_tool_funcs)(start, instrument, finish);
   VG_(needs_command_line_options)(take_option, print_usage, print_usage);
   VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+  VG_(track_stop_client_code)(after_running);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -10,3 +10,5 @@ import (
 func makePipe(string) error { return errors.ErrUnsupported }
 
 func widenPipe(*os.File) {}
+
+func stackLimit() uint64 { return 0 }

@@ -12,8 +12,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
 
 	"github.com/tracesched/tracesched"
 	"github.com/tracesched/tracesched/internal/native"
@@ -34,12 +36,11 @@ func main() {
 func translate(given []string) (experiment string, args []string) {
 	flags := flag.NewFlagSet("native", flag.ExitOnError)
 	flags.StringVar(&experiment, "experiment", "", "your own experiment `COMMAND`")
-	args = []string{
-		"native", "-sched=exttsp,optimal,exttsp+split+funcs=cdsort", "-estimated=exttsp", "-rivals=clang-exttsp", "-measure-train", "-prebuilt",
-		"-format=markdown",
-	}
+	args = []string{"native", "-rivals=clang-exttsp", "-measure-train", "-prebuilt", "-format=markdown"}
+	defaults := map[string]string{"sched": "exttsp,optimal,exttsp+split+funcs=cdsort", "estimated": "exttsp"}
 	pass := func(name string) func(string) error {
 		return func(value string) error {
+			delete(defaults, name)
 			args = append(args, "-"+name+"="+value)
 			return nil
 		}
@@ -51,6 +52,9 @@ func translate(given []string) (experiment string, args []string) {
 		flags.BoolFunc(name, "as for experiment native", pass(name))
 	}
 	_ = flags.Parse(given) // it exits on an error
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		args = append(args, "-"+name+"="+defaults[name])
+	}
 	return experiment, append(append(args, "--"), flags.Args()...)
 }
 

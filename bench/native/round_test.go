@@ -93,7 +93,11 @@ func TestRound(t *testing.T) {
 			rows := readCSV(t, filepath.Join(out, "counts.csv"))
 			require.Len(t, rows, 2*4)
 			for _, row := range rows {
-				assert.InEpsilon(t, number(t, row["taken"]), number(t, row["predicted_taken"]), 0.02, "%v\n%s", row, log)
+				if strings.HasPrefix(row["layout"], "clang-") {
+					assert.Empty(t, row["predicted_taken"], row)
+				} else {
+					assert.InEpsilon(t, number(t, row["taken"]), number(t, row["predicted_taken"]), 0.02, "%v\n%s", row, log)
+				}
 				assert.Equal(t, row["input"] == "train" && row["counts"] == "estimated", row["estimated_taken"] != "", row)
 			}
 			last := rows[len(rows)-1]

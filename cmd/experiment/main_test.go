@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"experiment":
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "row": row, "near": near, "sample": sample},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "row": row, "near": near, "alike": alike, "sample": sample},
 		// Under [ci], a script that lacks a tool fails instead of skipping.
 		Condition: func(name string) (bool, error) {
 			if name != "ci" {
@@ -62,7 +62,7 @@ func row(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-// "near FILE A B SHARE" wants column B within that share of A, in each row that has it, and in two rows at least.
+// "near FILE A B SHARE" wants column B within that share of A, in each row that has it, and in one row at least.
 func near(ts *testscript.TestScript, _ bool, args []string) {
 	records, err := csv.NewReader(strings.NewReader(ts.ReadFile(args[0]))).ReadAll()
 	ts.Check(err)
@@ -76,12 +76,29 @@ func near(ts *testscript.TestScript, _ bool, args []string) {
 		if r[b] == "" {
 			continue
 		}
-		if compared++; math.Abs(number(r[b])/number(r[a])-1) > number(args[3]) {
+		if compared++; !(math.Abs(number(r[b])/number(r[a])-1) <= number(args[3])) { // 0/0 fails too
 			ts.Fatalf("%s is %s, but %s is %s in %v", args[1], r[a], args[2], r[b], r)
 		}
 	}
-	if compared < 2 {
-		ts.Fatalf("%d rows have %s", compared, args[2])
+	if compared == 0 {
+		ts.Fatalf("no row has %s", args[2])
+	}
+}
+
+// "alike FILE COLUMN SHARE" wants two rows or more, each with a count within that share of the first's.
+func alike(ts *testscript.TestScript, _ bool, args []string) {
+	records, err := csv.NewReader(strings.NewReader(ts.ReadFile(args[0]))).ReadAll()
+	ts.Check(err)
+	share, err := strconv.ParseFloat(args[2], 64)
+	ts.Check(err)
+	var counts []float64
+	for _, r := range records[1:] {
+		n, err := strconv.ParseFloat(r[slices.Index(records[0], args[1])], 64)
+		ts.Check(err)
+		counts = append(counts, n)
+	}
+	if len(counts) < 2 || slices.ContainsFunc(counts, func(n float64) bool { return !(math.Abs(n/counts[0]-1) <= share) }) {
+		ts.Fatalf("%s is %v", args[1], counts)
 	}
 }
 

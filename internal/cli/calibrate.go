@@ -13,6 +13,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/calibrate"
+	"github.com/tracesched/tracesched/internal/native"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/result"
@@ -44,7 +45,8 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if *plot != "" && !slices.Contains(figure.Formats, strings.TrimPrefix(filepath.Ext(*plot), ".")) {
 			return usage("-plot must end in .svg, .pdf or .png")
 		}
-		if *path == "" {
+		isForHost := *path == ""
+		if isForHost {
 			if *path, err = cpu.HostPath(); err != nil {
 				return err
 			}
@@ -59,6 +61,9 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		results, warnings, err := app.mergeResults(files...)
 		if app.warn(warnings...); err != nil {
 			return err
+		}
+		if timedOn := report.Values(results, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != native.Processor() {
+			return usage(fmt.Sprintf("the builds were timed on %s, and -cpu=host is for %s: give -o", timedOn[0], native.Processor()))
 		}
 		return app.calibrate(ctx, results, *startName, *path, *plot)
 	}

@@ -23,14 +23,6 @@ type listValue func(string) error
 func (add listValue) Set(text string) error { return add(text) }
 func (listValue) String() string            { return "" }
 
-// accumulates says that flags which are defined already keep every value, as those of [listFlag] do.
-func accumulates(flags *flag.FlagSet, names ...string) {
-	for _, name := range names {
-		f := flags.Lookup(name)
-		f.Value = listValue(f.Value.Set)
-	}
-}
-
 // pathsFlag takes several files, between commas or by being repeated. A file's own name may hold a comma.
 func pathsFlag(flags *flag.FlagSet, paths *[]string, name, usage string) {
 	listFlag(flags, name, usage, func(text string) error {

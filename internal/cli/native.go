@@ -33,7 +33,9 @@ type nativeFlags struct {
 	native.Options
 	program          native.Program
 	exact, estimated string
-	suite, retime    bool
+	suite            bool
+	trainStdins      []string
+	trainArgs        [][]string
 	isAuto           bool
 	maxRounds        int
 	outputs          *outputFlags
@@ -43,23 +45,32 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 	f := &nativeFlags{app: app, outputs: defineOutputs(flags)}
 	f.Models, f.Log, f.Clock.MaxRounds = app.Models, func(message string) { app.warn(message) }, defaultRounds
 	p := &f.program
-	flags.StringVar(&f.Out, "out", "", "the `FOLDER` for the builds and their recordings (required)")
+	flags.StringVar(&f.Out, "out", "", "the `FOLDER` for the builds and their recordings: new, empty or an earlier round's (required)")
 	flags.StringVar(&f.Clang, "clang", "clang-19", "the `COMPILER`, for C and C++ alike")
 	flags.StringVar(&p.Build, "build", "", "the shell `COMMAND` that builds the program with $CC and $CXX")
 	flags.StringVar(&p.Exe, "exe", "", "the `PATH` of the executable that -build makes; each build is put there to run")
 	flags.StringVar(&p.Before, "before", "", "a shell `COMMAND` to run before each run, untimed; $INPUT is train or ref")
 	flags.BoolVar(&f.suite, "suite", false, "take the named programs of bench/real, or all")
-	p.Train.Name, p.Ref.Name = "train", "ref"
-	for _, in := range []*native.Input{&p.Train, &p.Ref} {
-		flags.StringVar(&in.Stdin, in.Name, "", "`FILE` is standard input for the "+in.Name+" run")
-		flags.Func(in.Name+"-args", "the `ARGUMENTS` of the "+in.Name+" run, quoted as in a shell", func(text string) error {
-			args, err := subject.ParseArguments(text)
-			if err == nil {
-				in.Args = *args
-			}
-			return err
-		})
-	}
+	listFlag(flags, "train", "`FILE` is standard input for a training run; give the flag again for another run", func(text string) error {
+		f.trainStdins = append(f.trainStdins, text)
+		return nil
+	})
+	listFlag(flags, "train-args", "the `ARGUMENTS` of a training run, quoted as in a shell; give the flag again for another run", func(text string) error {
+		args, err := subject.ParseArguments(text)
+		if err == nil {
+			f.trainArgs = append(f.trainArgs, *args)
+		}
+		return err
+	})
+	p.Ref.Name = "ref"
+	flags.StringVar(&p.Ref.Stdin, "ref", "", "`FILE` is standard input for the ref run")
+	flags.Func("ref-args", "the `ARGUMENTS` of the ref run, quoted as in a shell", func(text string) error {
+		args, err := subject.ParseArguments(text)
+		if err == nil {
+			p.Ref.Args = *args
+		}
+		return err
+	})
 	flags.StringVar(&f.exact, "sched", "exttsp+split+funcs=cdsort+heat=entry", "the `SCHEDULERS` that train on a recording")
 	flags.StringVar(&f.estimated, "estimated", "", "the `SCHEDULERS` that train on clang's estimates")
 	flags.Func("rivals", "the `BUILDS` beside clang-pgo: clang-exttsp, bolt, or bolt+OPTION=VALUE (default clang-exttsp,bolt)", func(text string) error {
@@ -84,27 +95,43 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 	flags.DurationVar(&f.Clock.Turn, "turn", 0, "on a noisy machine, run a round's builds side by side, in turns of `DURATION`, such as 10ms")
 	flags.BoolVar(&f.MeasureTraining, "measure-train", false, "also measure every build on the training input")
 	flags.BoolVar(&f.Prebuilt, "prebuilt", false, "allow the executable to run much code that $CC and $CXX did not compile")
-	flags.BoolVar(&f.Resume, "resume", false, "keep the finished steps in -out; changes to sources and tools are not noticed")
-	flags.BoolVar(&f.retime, "retime", false, "time the builds in -out again, as -resume does")
+	flags.BoolVar(&f.Resume, "resume", false, "keep the finished steps in -out that still hold, and the timed runs of an unfinished round")
+	flags.BoolVar(&f.Retime, "retime", false, "as -resume, but keep no timed run")
 	for _, s := range setting.Table {
 		if s.Stage == setting.Measuring || s.Column == result.Seed {
 			flags.Var(settingFlag{s, &f.Sweep}, s.Flag(), s.Usage)
 		}
 	}
-	accumulates(flags, "train", "train-args")
 	return f.run
+}
+
+// trainings pairs each -train with its -train-args. One that is given once serves every run.
+func (f *nativeFlags) trainings() []native.Input {
+	runs := make([]native.Input, max(1, len(f.trainStdins), len(f.trainArgs)))
+	for i := range runs {
+		runs[i] = native.Input{Name: "train", Index: i}
+		if len(f.trainStdins) > 0 {
+			runs[i].Stdin = f.trainStdins[i%len(f.trainStdins)]
+		}
+		if len(f.trainArgs) > 0 {
+			runs[i].Args = f.trainArgs[i%len(f.trainArgs)]
+		}
+	}
+	return runs
 }
 
 func (f *nativeFlags) check(operands []string) error {
 	p := &f.program
-	hasTrain, hasRef := p.Train.Stdin != "" || p.Train.Args != nil, p.Ref.Stdin != "" || p.Ref.Args != nil
+	hasTrain, hasRef := p.Train[0].Stdin != "" || p.Train[0].Args != nil, p.Ref.Stdin != "" || p.Ref.Args != nil
 	switch {
 	case f.Out == "":
 		return usage("name a folder with -out")
 	case f.Sweep.Count(setting.Learning, 0) > 1:
 		return usage("-seed takes one value here")
-	case f.retime && f.Clock.MaxRounds == 0:
+	case f.Retime && f.Clock.MaxRounds == 0:
 		return usage("-rounds is 0; want at least 1")
+	case min(len(f.trainStdins), len(f.trainArgs)) > 1 && len(f.trainStdins) != len(f.trainArgs):
+		return usage("give -train and -train-args equally often, or one of them once")
 	case f.maxRounds < 1:
 		return usage("-max-rounds: want at least 1")
 	case f.Clock.Turn != 0 && f.Clock.Turn < time.Millisecond:
@@ -117,7 +144,7 @@ func (f *nativeFlags) check(operands []string) error {
 	case (!hasTrain || !hasRef) && p.Before == "":
 		return usage("give -train or -train-args, and -ref or -ref-args")
 	}
-	for _, in := range []native.Input{p.Train, p.Ref} {
+	for _, in := range append(slices.Clone(p.Train), p.Ref) {
 		if _, err := os.Stat(in.Stdin); err != nil && in.Stdin != "" && p.Before == "" {
 			return fmt.Errorf("-%s: %w", in.Name, err)
 		}
@@ -147,10 +174,11 @@ func (f *nativeFlags) specs(text string) ([]sched.Spec, error) {
 }
 
 func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
+	f.program.Train = f.trainings()
 	if err := f.check(operands); err != nil {
 		return err
 	}
-	if f.Resume = f.Resume || f.retime; f.isAuto {
+	if f.Resume = f.Resume || f.Retime; f.isAuto {
 		f.Clock.MaxRounds = f.maxRounds
 	} else {
 		f.Clock.Precision = 0
@@ -161,24 +189,53 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	f.Out, outErr = filepath.Abs(f.Out)
 	view, viewErr := f.outputs.view(f.app.columns, f.Baseline)
 	ledger := f.outputs.ledger()
-	inputs := slices.DeleteFunc([]subject.File{{Name: f.program.Train.Stdin, Ledger: ledger}, {Name: f.program.Ref.Stdin, Ledger: ledger}},
-		func(file subject.File) bool { return file.Name == "" })
+	var inputs []subject.File
+	for _, in := range append(slices.Clone(f.program.Train), f.program.Ref) {
+		if in.Stdin != "" {
+			inputs = append(inputs, subject.File{Name: in.Stdin, Ledger: ledger})
+		}
+	}
 	inputs = append(inputs, request.ProcessorFiles(ledger, &f.Sweep, slices.Concat(f.Exact, f.Estimated)...)...)
 	if err := cmp.Or(exactErr, estimatedErr, outErr, viewErr); err != nil {
-		return err
-	}
-	if err := cmp.Or(os.MkdirAll(f.Out, 0o777), f.outputs.check(inputs, filepath.Join(f.Out, "counts.csv"), filepath.Join(f.Out, "times.csv"), filepath.Join(f.Out, "runs.csv"))); err != nil {
 		return err
 	}
 	programs, err := f.programs(ctx, operands)
 	if err != nil {
 		return err
 	}
+	if err := f.checkOutputs(programs, inputs); err != nil {
+		return err
+	}
 	outcome, err := native.Run(ctx, programs, f.Options)
+	if err != nil && outcome.Timings != nil {
+		if err := outcome.WriteDetails(f.Out); err != nil {
+			return err
+		}
+		f.app.warn("the timed runs so far are in " + filepath.Join(f.Out, "runs.csv") + ", and -resume goes on from them")
+	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(outcome.WriteDetails(f.Out), f.outputs.write(ctx, f.app, outcome.Results, view, nil, inputs))
+	if err := cmp.Or(outcome.WriteDetails(f.Out), f.outputs.write(ctx, f.app, outcome.Results, view, nil, inputs)); err != nil || outcome.Timings == nil {
+		return err
+	}
+	return native.FinishTiming(f.Out)
+}
+
+func (f *nativeFlags) checkOutputs(programs []native.Program, inputs []subject.File) error {
+	if err := native.Claim(f.Out); err != nil {
+		return usage("-out: " + err.Error())
+	}
+	for _, p := range programs {
+		for _, name := range p.Files() {
+			inputs = append(slices.Clip(inputs), subject.File{Name: name})
+		}
+	}
+	var details []string
+	for _, name := range native.DetailFiles {
+		details = append(details, filepath.Join(f.Out, name))
+	}
+	return f.outputs.check(inputs, details...)
 }
 
 // wrapCompiler serves the CC and CXX of a native round.

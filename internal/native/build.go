@@ -30,15 +30,24 @@ func (r recipe) withLLVM(options ...string) recipe {
 	return r
 }
 
-// step makes the file target. With -resume it keeps one that was made from the same words and the same files' contents.
-func (r *round) step(target string, words, files []string, work func() error) error {
+// keyOf tells work apart by some words, and by the contents of files.
+func keyOf(words, files []string) (string, error) {
 	key := fmt.Sprintf("%q", words)
 	for _, file := range files {
 		sum, err := hashFile(file)
 		if err != nil {
-			return err
+			return "", err
 		}
 		key += " " + sum
+	}
+	return key, nil
+}
+
+// step makes the file target. With -resume it keeps one that was made from the same words and files.
+func (r *round) step(target string, words, files []string, work func() error) error {
+	key, err := keyOf(words, files)
+	if err != nil {
+		return err
 	}
 	stamp := target + ".done"
 	if old, _ := os.ReadFile(stamp); r.Resume && string(old) == key && exists(target) {
@@ -70,33 +79,6 @@ func hashFile(path string) (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
-}
-
-// instrument makes clang's profile.
-func (r *round) instrument(ctx context.Context) (err error) {
-	l := r.newLayout("instrumented", rival)
-	if err := r.build(ctx, l, recipe{Optimise: []string{"-fprofile-generate"}}); err != nil {
-		return err
-	}
-	profile := l.path("train.profdata")
-	err = r.runStep(ctx, profile, l, r.Train, func() error {
-		raw, err := os.MkdirTemp("", "profile") // clang would expand a % in the path of -out
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(raw)
-		env := []string{"LLVM_PROFILE_FILE=" + filepath.Join(raw, "%p.profraw")}
-		if _, _, err := r.execute(ctx, execution{binary: l.binary, input: r.Train, env: env}); err != nil {
-			return err
-		}
-		_, err = output(exec.CommandContext(ctx, r.tools.profdata, "merge", "-o", profile, raw))
-		return err
-	})
-	if err == nil {
-		r.optimised = recipe{Optimise: []string{"-fprofile-use=" + profile}, Generate: mapFlags}
-		r.optimised.Profile, err = hashFile(profile)
-	}
-	return err
 }
 
 // runStep is a step that runs a build on an input, which -before may be the one to write.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tracesched/tracesched/internal/journal"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -45,20 +46,26 @@ func quantile(values []float64, q float64) float64 {
 
 // time runs every build once a round, in a shuffled order, so that a busy spell falls on all alike.
 // The control is the baseline's bytes again: how far it seems to differ shows the noise.
-func (r *round) time(ctx context.Context, outcome *Outcome) error {
+func (r *round) time(ctx context.Context, timed *journal.Journal, outcome *Outcome) error {
 	r.log("timing")
 	baseline := r.find(r.Baseline)
 	control := &layout{name: baseline.String() + "-copy", binary: baseline.binary}
 	base := slices.Index(r.layouts, baseline)
 	layouts := slices.Insert(slices.Clone(r.layouts), base+1, control)
-	rounds, err := r.runRounds(ctx, layouts, base)
-	if err != nil {
+	rounds, err := r.runRounds(ctx, timed, layouts, base)
+	if len(rounds) == 0 {
 		return err
 	}
-	timings, changes := timingsOf(rounds, base), r.Clock.changesOf(rounds, base)
+	timings := timingsOf(rounds, base)
+	for i, l := range slices.Insert(slices.Clone(r.layouts), base+1, baseline) {
+		timings[i].Program, timings[i].Layout, timings[i].IsExact = r.Name, layouts[i].name, l.isExact()
+	}
+	if outcome.Timings = append(outcome.Timings, timings...); err != nil {
+		return err
+	}
+	changes := r.Clock.changesOf(rounds, base)
 	r.addControl(outcome, baseline, control)
 	for i, l := range layouts {
-		timings[i].Program, timings[i].Layout, timings[i].IsExact = r.Name, l.name, l.kind == exact
 		counters, err := r.readCounters(ctx, l)
 		if err != nil {
 			return err
@@ -73,31 +80,44 @@ func (r *round) time(ctx context.Context, outcome *Outcome) error {
 			}
 		}
 	}
-	outcome.Timings = append(outcome.Timings, timings...)
 	return nil
 }
 
-func (r *round) runRounds(ctx context.Context, layouts []*layout, baseline int) (rounds [][]timedRun, _ error) {
+// runRounds goes on from the rounds in the journal. With an error it returns those that are whole.
+func (r *round) runRounds(ctx context.Context, timed *journal.Journal, layouts []*layout, baseline int) (rounds [][]timedRun, _ error) {
+	key, err := r.timingKey(layouts)
+	if err != nil {
+		return nil, err
+	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for isWarm := false; !r.Clock.isSatisfied(rounds, baseline); isWarm = true { // the first only warms the file cache
+	for isWarm := false; !r.Clock.isSatisfied(rounds, baseline); {
 		if len(rounds) == r.Clock.MaxRounds {
 			if r.Clock.Precision > 0 {
 				r.log(fmt.Sprintf("after %d rounds some intervals are still wider than ±%g points", len(rounds), r.Clock.Precision))
 			}
 			break
 		}
-		runs, err := r.runRound(ctx, layouts, random.Perm(len(layouts)))
+		order := random.Perm(len(layouts))
+		runs := findRound(timed, key, len(rounds), order)
+		if runs == nil && !isWarm { // one more round warms the file cache
+			_, err = r.runRound(ctx, layouts, order)
+			isWarm = true
+		}
+		if runs == nil && err == nil {
+			if runs, err = r.runRound(ctx, layouts, order); err == nil {
+				err = keepRound(timed, key, len(rounds), runs)
+			}
+		}
 		if err != nil {
-			return nil, err
+			return rounds, err
 		}
-		if isWarm {
-			rounds = append(rounds, runs)
-		}
+		rounds = append(rounds, runs)
 	}
 	return rounds, nil
 }
 
 func (r *round) runRound(ctx context.Context, layouts []*layout, order []int) (runs []timedRun, _ error) {
+	reapOrphans()
 	var shuffled []*layout
 	for _, i := range order {
 		shuffled = append(shuffled, layouts[i])
@@ -187,7 +207,11 @@ var processorFields = regexp.MustCompile(`(?s)cpu family\s*: (\d+)\s*model\s*: (
 func Processor() string {
 	info, _ := os.ReadFile("/proc/cpuinfo")
 	if m := processorFields.FindSubmatch(info); m != nil {
-		return fmt.Sprintf("%s (family %s, model %s)", m[3], m[1], m[2])
+		name := fmt.Sprintf("%s (family %s, model %s)", m[3], m[1], m[2])
+		if timesOnSmallCore() {
+			name += ", small core"
+		}
+		return name
 	}
 	return "unknown"
 }

@@ -57,21 +57,22 @@ func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) 
 		return nil, err
 	}
 	within, tailCalls := jumpsOf(recorded)
-	predicted, estimate := within.Taken(), ""
-	if n, ok := row.Count(result.PredictedTaken); ok {
-		if l == r.layouts[0] {
-			r.takenOutside[in.Name] = n - within.Taken()
-		}
-		// A prediction replays the first build's run. In this build's, the unwinder may do other work.
-		predicted = n - r.takenOutside[in.Name]
+	var predicted, estimate string
+	if n, _ := row.Count(result.Taken); l == r.layouts[0] {
+		r.takenOutside[in.id()] = n - within.Taken()
 	}
-	if in.Name == r.Train.Name && (l.kind == estimated || l.name == ClangPGO || l.name == ClangExtTSP) {
+	if n, ok := row.Count(result.PredictedTaken); ok {
+		// A prediction replays the first build's run. In this build's, the unwinder may do other work.
+		predicted = fmt.Sprint(n - r.takenOutside[in.id()])
+	}
+	// The estimates are of all training runs together.
+	if in.Name != r.Ref.Name && len(r.Train) == 1 && !l.isExact() {
 		if estimate, err = r.estimateTaken(ctx, l); err != nil {
 			return nil, err
 		}
 	}
 	return Count{
-		r.Name, l.name, countsWord(l.kind == exact || l.kind == rival && l.name != ClangPGO && l.name != ClangExtTSP), in.Name, estimate, fmt.Sprint(predicted),
+		r.Name, l.name, countsWord(l.isExact()), in.id(), estimate, predicted,
 		fmt.Sprint(within.Taken()), fmt.Sprint(within.CondTaken), fmt.Sprint(within.Jumps), fmt.Sprint(within.Indirect), fmt.Sprint(tailCalls),
 		row.Text(result.Instructions), row.Text(result.ICache), row.Text(result.ICacheMisses),
 	}, nil
@@ -102,6 +103,9 @@ func (r *round) estimateTaken(ctx context.Context, l *layout) (string, error) {
 	}
 	return fmt.Sprint(taken), nil
 }
+
+// DetailFiles are those that [Outcome.WriteDetails] writes.
+var DetailFiles = []string{"counts.csv", "times.csv", "runs.csv"}
 
 // WriteDetails writes counts.csv, runs.csv with each timed run, and times.csv with their quantiles, into a folder.
 func (o *Outcome) WriteDetails(folder string) error {

@@ -1,9 +1,11 @@
 package native
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/recording"
 	"github.com/tracesched/tracesched/internal/subject"
 )
@@ -18,8 +20,9 @@ func (r *round) checkFairness(l *layout, in Input) error {
 		return err
 	}
 	if l != r.layouts[0] {
-		return r.checkLibraries(run.Objects[1:])
+		return cmp.Or(checkInside(run, r.ranInside[in.id()]), r.checkLibraries(run.Objects[1:]))
 	}
+	r.ranInside[in.id()] = instructionsInside(run)
 	for _, library := range run.Objects[1:] {
 		r.libraries[library.Name] = append(r.libraries[library.Name], library.Hash)
 	}
@@ -27,6 +30,26 @@ func (r *round) checkFairness(l *layout, in Input) error {
 		return nil
 	}
 	return checkCompiled(run)
+}
+
+// instructionsInside counts those of the executable's named functions, so not those of a run-time library that BOLT adds.
+func instructionsInside(run *recording.Recording) (n int64) {
+	exe := &run.Objects[0]
+	for _, ran := range run.Ranges {
+		if ran.Start.Object == 0 && exe.Funcs[exe.FuncAt(ran.Start.Offset)].Symbols != nil {
+			n += ran.Count * int64(ran.Instructions)
+		}
+	}
+	return n
+}
+
+// checkInside refuses a run whose work the recording does not place in the executable, where its jumps are counted.
+func checkInside(run *recording.Recording, first int64) error {
+	if inside := instructionsInside(run); inside < first/4 {
+		return fmt.Errorf("it ran %d instructions in the executable, and %s %d, so its counts would be false: "+
+			"it does other work, or moves its code out of the file", inside, ClangPGO, first)
+	}
+	return nil
 }
 
 func (r *round) checkLibraries(libraries []recording.Object) error {
@@ -59,4 +82,26 @@ func checkCompiled(run *recording.Recording) error {
 	hottest := exe.Funcs[slices.Index(unmapped, slices.Max(unmapped))].Symbols[0]
 	return fmt.Errorf("%.0f%% of the executable's instructions ran in code that $CC and $CXX did not compile, such as %s: "+
 		"start from a clean tree, or give -prebuilt if that is assembly or another's library", 100*float64(prebuilt)/float64(all), hottest)
+}
+
+// A profile may miss so many jumps, as of the C runtime.
+const fewJumps = 1000
+
+// recordedJumps returns the first build's executable, and how many jumps each of its functions took on an input.
+func (r *round) recordedJumps(in Input) (exe *recording.Object, jumps []int64, err error) {
+	run, err := subject.File{Name: r.layouts[0].recording(in)}.Recording()
+	if err != nil {
+		return nil, nil, err
+	}
+	exe = &run.Objects[0]
+	jumps = make([]int64, len(exe.Funcs))
+	for _, ran := range run.Ranges {
+		if ran.Start.Object != 0 || !slices.Contains([]cfg.Transfer{cfg.Taken, cfg.DirectJump, cfg.IndirectJump}, ran.Transfer) {
+			continue
+		}
+		if f := exe.FuncAt(ran.Start.Offset); exe.Funcs[f].Symbols != nil { // the linker's stubs have none
+			jumps[f] += ran.Count
+		}
+	}
+	return exe, jumps, nil
 }

@@ -21,13 +21,13 @@ import (
 	"github.com/tracesched/tracesched/sched"
 )
 
-func (l *layout) recording(in Input) string { return l.path(in.Name + ".rec") }
+func (l *layout) recording(in Input) string { return l.path(in.id() + ".rec") }
 
 // record runs a build under the recorder, and holds what it prints to the first build's.
 func (r *round) record(ctx context.Context, l *layout, in Input) error {
-	printedPath := l.path(in.Name + ".out")
+	printedPath := l.path(in.id() + ".out")
 	err := r.runStep(ctx, l.recording(in), l, in, func() error {
-		r.log(fmt.Sprintf("%s: recording the %s input", l, in.Name))
+		r.log(fmt.Sprintf("%s: recording the %s input", l, in.id()))
 		stdin, err := r.prepare(ctx, l.binary, in)
 		if err != nil {
 			return err
@@ -39,21 +39,24 @@ func (r *round) record(ctx context.Context, l *layout, in Input) error {
 			Exe: filepath.Base(r.Exe), Readobj: r.tools.readobj, SkipMap: l != r.layouts[0], Path: l.recording(in),
 		})
 		if err == nil && outcome.ExitStatus != 0 {
-			err = fmt.Errorf("on the %s input it exited with status %d", in.Name, outcome.ExitStatus)
+			err = fmt.Errorf("on the %s input it exited with status %d", in.id(), outcome.ExitStatus)
 		}
 		if err != nil {
 			return fmt.Errorf("%w\n%s", err, strings.TrimSpace(lastLines.FindString(stderr.String()[max(0, stderr.Len()-4000):])))
 		}
-		return os.WriteFile(printedPath, []byte(stdout.String()), 0o666)
+		for _, warning := range outcome.Warnings {
+			r.log(l.String() + ": " + warning)
+		}
+		return os.WriteFile(printedPath, []byte(stdout.String()), 0o600)
 	})
 	if err != nil {
 		return err
 	}
 	printed, err := os.ReadFile(printedPath)
-	if want, known := r.printed[in.Name]; err == nil && known && want != string(printed) {
-		return fmt.Errorf("on the %s input %w", in.Name, errOutputDiffers)
+	if want, known := r.printed[in.id()]; err == nil && known && want != string(printed) {
+		return fmt.Errorf("on the %s input %w", in.id(), errOutputDiffers)
 	}
-	r.printed[in.Name] = string(printed)
+	r.printed[in.id()] = string(printed)
 	return cmp.Or(err, r.checkFairness(l, in))
 }
 
@@ -61,16 +64,20 @@ func (r *round) record(ctx context.Context, l *layout, in Input) error {
 func (r *round) measure(ctx context.Context, l *layout, outcome *Outcome) error {
 	inputs := []Input{r.Ref}
 	if r.MeasureTraining {
-		inputs = []Input{r.Train, r.Ref}
+		inputs = append(slices.Clone(r.Train), r.Ref)
 	}
-	if l == r.layouts[0] && !r.MeasureTraining {
-		if err := r.record(ctx, l, r.Train); err != nil {
-			return err
-		}
+	recorded := inputs
+	if l == r.layouts[0] {
+		recorded = append(slices.Clone(r.Train), r.Ref)
 	}
-	for _, in := range inputs {
+	for _, in := range recorded {
 		if err := r.record(ctx, l, in); err != nil {
 			return err
+		}
+		if l == r.layouts[0] && in.Name != r.Ref.Name {
+			if err := r.checkClangProfile(ctx, in); err != nil {
+				return err
+			}
 		}
 	}
 	for _, in := range inputs {
@@ -79,9 +86,7 @@ func (r *round) measure(ctx context.Context, l *layout, outcome *Outcome) error 
 			return err
 		}
 		var predicted []result.Row
-		if l == r.layouts[0] { // predictions start from this build
-			predicted = rows
-		} else if l.kind != rival {
+		if l.kind != rival {
 			if predicted, err = r.predict(ctx, l, in); err != nil {
 				return err
 			}
@@ -120,9 +125,9 @@ func (r *round) relabel(measured *result.Row, l *layout, in Input, columns resul
 	}
 	row.SetText(result.Program, r.Name)
 	row.SetText(result.Sched, l.String())
-	row.SetText(result.Train, r.Train.label())
+	row.SetText(result.Train, r.trainLabel())
 	row.SetText(result.Ref, in.label())
-	if in.Name == r.Train.Name { // so that no report averages it with the ref input
+	if in.Name != r.Ref.Name { // so that no report averages it with the ref input
 		row.SetText(result.TrainOn, setting.OnRef)
 	}
 	if l.kind != rival && l.spec.Scheduler().Temporal {
@@ -172,5 +177,9 @@ func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row,
 	follow.Copy = func(in *sched.ProgramInput) ([]*cfg.Expansion, error) {
 		return relink.Copies(l.pieces, funcs, in.Program)
 	}
-	return r.simulate(ctx, l, follow, base.recording(in), base.recording(r.Train))
+	var trainings []string
+	for _, training := range r.Train {
+		trainings = append(trainings, base.recording(training))
+	}
+	return r.simulate(ctx, l, follow, base.recording(in), trainings...)
 }

@@ -17,7 +17,7 @@ var perfEvents = []struct {
 	column *result.Column
 }{
 	{"cycles:u", result.PerfCycles}, {"instructions:u", result.PerfInstructions}, {"branch-misses:u", result.PerfBranchMisses},
-	{"L1-icache-load-misses:u", result.PerfICacheMisses}, {"iTLB-load-misses:u", result.PerfITLBMisses},
+	{"L1-icache-load-misses:u", result.PerfICacheMisses}, {"iTLB-load-misses:u", result.PerfPageWalks}, // Linux counts misses of the last level
 }
 
 const perfRuns = 5

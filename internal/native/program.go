@@ -15,11 +15,12 @@ import (
 
 // A Program says how to build one, and what to run it on.
 type Program struct {
-	Name       string
-	Build      string // a shell command that compiles and links with $CC and $CXX
-	Exe        string // what it makes; the round replaces it with each build in turn
-	Before     string // a shell command to run before each run, untimed; $INPUT is train or ref
-	Train, Ref Input
+	Name   string
+	Build  string // a shell command that compiles and links with $CC and $CXX
+	Exe    string // what it makes; the round replaces it with each build in turn
+	Before string // a shell command to run before each run, untimed; $INPUT is train or ref
+	Train  []Input
+	Ref    Input
 
 	folder string // where Before and the program run; empty for the current one
 }
@@ -29,7 +30,19 @@ type Input struct {
 	Name  string // train or ref
 	Stdin string // a file, or empty for none
 	Args  []string
+	Index int // among the training runs
 }
+
+// id names the run in files and messages: ref, train, train2 and so on.
+func (in Input) id() string {
+	if in.Index == 0 {
+		return in.Name
+	}
+	return fmt.Sprint(in.Name, in.Index+1)
+}
+
+// BOLT cannot follow some indirect jumps of position-independent code, and leaves their functions alone.
+const fixedAddresses = "-fno-pie -no-pie"
 
 // FromSources returns the program that one clang command builds, in a folder under out.
 func FromSources(out string, operands []string) Program {
@@ -38,7 +51,7 @@ func FromSources(out string, operands []string) Program {
 		compiler = "$CXX"
 	}
 	exe := filepath.Join(out, "program", "program")
-	return Program{Name: "program", Exe: exe, Build: fmt.Sprintf(`"%s" -O2 %s`, compiler, shellquote.Join(append(slices.Clip(operands), "-o", exe)...))}
+	return Program{Name: "program", Exe: exe, Build: fmt.Sprintf(`"%s" -O2 %s %s`, compiler, fixedAddresses, shellquote.Join(append(slices.Clip(operands), "-o", exe)...))}
 }
 
 const suiteFolder = "bench/real"
@@ -60,8 +73,8 @@ func FromSuite(ctx context.Context, out string, names []string) (programs []Prog
 		folder, stem := filepath.Join(out, name), filepath.Join(suiteFolder, "inputs", name)
 		programs = append(programs, Program{
 			Name: name, Exe: filepath.Join(folder, "native", name),
-			Build: fmt.Sprintf(`CLANG="$CC" TARGETS=native OUT=%s %s/build %s`, shellquote.Join(folder), suiteFolder, name),
-			Train: Input{Name: "train", Stdin: stem + ".train.in"}, Ref: Input{Name: "ref", Stdin: stem + ".ref.in"},
+			Build: fmt.Sprintf(`CLANG="$CC" TARGETS=native NATIVE_FLAGS="%s $NATIVE_FLAGS" OUT=%s %s/build %s`, fixedAddresses, shellquote.Join(folder), suiteFolder, name),
+			Train: []Input{{Name: "train", Stdin: stem + ".train.in"}}, Ref: Input{Name: "ref", Stdin: stem + ".ref.in"},
 		})
 	}
 	return programs, nil
@@ -73,13 +86,36 @@ func (in Input) label() string {
 	if in.Stdin != "" {
 		words += " <" + in.Stdin
 	}
-	return fmt.Sprintf("%s (%s)", in.Name, strings.TrimSpace(words))
+	return fmt.Sprintf("%s (%s)", in.id(), strings.TrimSpace(words))
 }
 
-// files returns the standard input, and the plain files that arguments name, as FILE or as OPTION=FILE.
-func (in Input) files() []string {
-	files := []string{in.Stdin}
-	for _, arg := range in.Args {
+func (p *Program) trainLabel() string {
+	var labels []string
+	for _, in := range p.Train {
+		labels = append(labels, in.label())
+	}
+	return strings.Join(labels, " and ")
+}
+
+// Files returns those that the program is known to need: the executable, the inputs, and any that a command names.
+func (p *Program) Files() []string {
+	files := []string{p.Exe}
+	for _, command := range []string{p.Build, p.Before} {
+		words, _ := shellquote.Split(command) // the shell will tell of a stray quote
+		files = append(files, namedFiles(words)...)
+	}
+	for _, in := range append([]Input{p.Ref}, p.Train...) {
+		files = append(files, in.files()...)
+	}
+	return slices.DeleteFunc(files, func(name string) bool { return name == "" })
+}
+
+// files returns the standard input, and the files that arguments name.
+func (in Input) files() []string { return append([]string{in.Stdin}, namedFiles(in.Args)...) }
+
+// namedFiles returns the plain files among arguments, as FILE or as OPTION=FILE.
+func namedFiles(args []string) (files []string) {
+	for _, arg := range args {
 		_, value, _ := strings.Cut(arg, "=")
 		for _, name := range []string{arg, value} {
 			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {

@@ -34,7 +34,7 @@ const (
 // Options say what a round builds and measures.
 type Options struct {
 	Clang     string
-	Out       string // an absolute folder
+	Out       string // an absolute folder, which has been through [Claim]
 	Rivals    []string
 	Exact     []sched.Spec // trained on a recording
 	Estimated []sched.Spec // trained on clang's estimates
@@ -47,7 +47,9 @@ type Options struct {
 	Prebuilt bool
 	Clock    Clock
 	Resume   bool
-	Log      func(message string)
+	// Retime drops the timed runs of a round that did not finish, which Resume goes on from.
+	Retime bool
+	Log    func(message string)
 }
 
 // A kind says where a layout comes from.
@@ -75,6 +77,11 @@ func (l *layout) String() string {
 	return l.name
 }
 
+// isExact reports whether it is made from counts of the machine code, and not from clang's estimates.
+func (l *layout) isExact() bool {
+	return l.kind == exact || l.kind == rival && l.name != ClangPGO && l.name != ClangExtTSP
+}
+
 func (l *layout) path(name string) string { return filepath.Join(l.folder, name) }
 
 // A round takes one program through every layout.
@@ -88,7 +95,10 @@ type round struct {
 	libraries map[string][]string // by name: the hashes of those that the first build ran with
 	// takenOutside is how many of the first build's taken transfers are not the executable's own, by input.
 	takenOutside map[string]int64
-	trained      *subject.Subject
+	// ranInside is how many instructions the first build ran in the executable, by input.
+	ranInside   map[string]int64
+	trained     *subject.Subject
+	boltProfile string
 }
 
 func (r *round) path(name string) string { return filepath.Join(r.Out, r.Name, name) }
@@ -108,10 +118,25 @@ type Outcome struct {
 }
 
 // Run builds and records all programs, and only then times them, so that nothing else is running.
+// After an error it leaves no process running, and the outcome has the timings so far.
 func Run(ctx context.Context, programs []Program, o Options) (*Outcome, error) {
+	outcome := &Outcome{}
+	if err := adoptOrphans(); err != nil {
+		return outcome, err
+	}
+	stop := context.AfterFunc(ctx, endDescendants)
+	defer stop()
+	err := run(ctx, programs, o, outcome)
+	if err != nil {
+		endDescendants()
+	}
+	return outcome, err
+}
+
+func run(ctx context.Context, programs []Program, o Options, outcome *Outcome) error {
 	tools, err := findTools(ctx, o.Clang)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if o.Rivals == nil {
 		if o.Rivals = []string{ClangExtTSP, Bolt}; tools.bolt == "" {
@@ -121,31 +146,38 @@ func Run(ctx context.Context, programs []Program, o Options) (*Outcome, error) {
 	}
 	unlock, err := lock(o.Out)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer unlock()
-	outcome := &Outcome{}
 	if outcome.Columns, err = result.WithModels(o.Models); err != nil {
-		return nil, err
+		return err
 	}
 	var rounds []*round
 	for _, p := range programs {
-		r := &round{Program: p, Options: &o, tools: tools, printed: map[string]string{}, libraries: map[string][]string{}, takenOutside: map[string]int64{}}
+		r := &round{
+			Program: p, Options: &o, tools: tools, printed: map[string]string{}, libraries: map[string][]string{},
+			takenOutside: map[string]int64{}, ranInside: map[string]int64{},
+		}
 		if err := r.chooseLayouts(); err != nil {
-			return nil, err
+			return err
 		}
 		if err := r.buildAll(ctx, outcome); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Name, err)
+			return fmt.Errorf("%s: %w", p.Name, err)
 		}
 		r.trained, rounds = nil, append(rounds, r)
 	}
+	timed, err := openTimes(o)
+	if err != nil {
+		return err
+	}
+	defer timed.Close()
 	for i := 0; i < len(rounds) && o.Clock.MaxRounds > 0; i++ {
-		if err := rounds[i].time(ctx, outcome); err != nil {
-			return nil, fmt.Errorf("%s: %w", rounds[i].Name, err)
+		if err := rounds[i].time(ctx, timed, outcome); err != nil {
+			return fmt.Errorf("%s: %w", rounds[i].Name, err)
 		}
 	}
 	outcome.FillCopiedBytes()
-	return outcome, nil
+	return nil
 }
 
 func (r *round) chooseLayouts() error {
@@ -237,7 +269,11 @@ func (r *round) export(ctx context.Context, l *layout) (_ *relink.Export, err er
 	if l.kind == estimated {
 		s, err = subject.Load(ctx, subject.File{Name: base.binary}, v, subject.Inputs{Native: subject.Native{Readobj: r.tools.readobj}})
 	} else if s == nil {
-		s, err = subject.Load(ctx, subject.File{Name: base.recording(r.Train)}, v, subject.Inputs{})
+		var recordings []subject.File
+		for _, in := range r.Train {
+			recordings = append(recordings, subject.File{Name: base.recording(in)})
+		}
+		s, err = subject.Load(ctx, recordings[0], v, subject.Inputs{Recordings: recordings})
 		r.trained = s
 	}
 	if err != nil {

@@ -12,22 +12,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// onOneCore times some work. A process that it starts stays on the last core that we may use.
+func coresOf(set *unix.CPUSet) (cores []int) {
+	for core := 0; len(cores) < set.Count(); core++ {
+		if set.IsSet(core) {
+			cores = append(cores, core)
+		}
+	}
+	return cores
+}
+
+func timesOnSmallCore() (isSmall bool) {
+	var allowed unix.CPUSet
+	if unix.SchedGetaffinity(0, &allowed) == nil {
+		_, isSmall = timingCore(coresOf(&allowed), largeCores())
+	}
+	return isSmall
+}
+
+// onOneCore times some work. A process that it starts stays on the [timingCore].
 func onOneCore(work func() error) (seconds float64, err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	var allowed, last unix.CPUSet
+	var allowed, chosen unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
 		return 0, err
 	}
-	for core, left := 0, allowed.Count(); left > 0; core++ {
-		if allowed.IsSet(core) {
-			if left--; left == 0 {
-				last.Set(core)
-			}
-		}
-	}
-	if err := unix.SchedSetaffinity(0, &last); err != nil {
+	core, _ := timingCore(coresOf(&allowed), largeCores())
+	chosen.Set(core)
+	if err := unix.SchedSetaffinity(0, &chosen); err != nil {
 		return 0, err
 	}
 	defer unix.SchedSetaffinity(0, &allowed)

@@ -17,3 +17,9 @@ func pause(*exec.Cmd)  {}
 func resume(*exec.Cmd) {}
 
 func lock(string) (func(), error) { return nil, errNotLinux }
+
+func timesOnSmallCore() bool { return false }
+
+func adoptOrphans() error { return errNotLinux }
+func reapOrphans()        {}
+func endDescendants()     {}

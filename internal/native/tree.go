@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/kballard/go-shellquote"
 )
@@ -24,10 +25,8 @@ func (r *round) installWrappers() error {
 	if err != nil {
 		return err
 	}
-	if !r.Resume {
-		err = os.RemoveAll(r.path("cache"))
-	}
-	err = errors.Join(err, os.MkdirAll(r.path("cache"), 0o777), os.MkdirAll(r.path("bin"), 0o777))
+	// An earlier round's cache may be of another compiler.
+	err = errors.Join(os.RemoveAll(r.path("cache")), os.MkdirAll(r.path("cache"), 0o777), os.MkdirAll(r.path("bin"), 0o777))
 	for _, name := range []string{"cc", "c++"} {
 		script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", shellquote.Join(self, WrapperWord, r.path("recipe.json"), name))
 		err = errors.Join(err, os.WriteFile(r.path("bin/"+wrapperPrefix+name), []byte(script), 0o777))
@@ -45,10 +44,13 @@ func (r *round) wrapperEnv() []string {
 }
 
 // build runs the user's command under a recipe, which makes clang read files.
+//
+// Only the build knows its sources, flags and tools. So the instrumented build and clang's own are
+// made even with -resume, and any other is kept only if clang's own has come out the same.
 func (r *round) build(ctx context.Context, l *layout, how recipe, files ...string) error {
 	how.Clang, how.Cache, how.Outputs = r.tools.clang, r.path("cache"), r.path("outputs")
 	how.Optimise, how.Link = slices.Concat(commonFlags, how.Optimise), slices.Concat(linkFlags, how.Link)
-	return r.step(l.binary, []string{r.Build, fmt.Sprint(how)}, files, func() error {
+	work := func() error {
 		r.log(l.String() + ": building")
 		// Make builds again only what is gone.
 		if err := errors.Join(r.removeOutputs(""), os.RemoveAll(how.Outputs), writeJSON(r.path("recipe.json"), how)); err != nil {
@@ -56,13 +58,21 @@ func (r *round) build(ctx context.Context, l *layout, how recipe, files ...strin
 		}
 		// Objects that stayed behind would get into the user's next build, or the next round's.
 		return errors.Join(r.runBuild(ctx, l), r.removeOutputs(".o"))
-	})
+	}
+	if base := r.layouts[0]; l != base && slices.Contains(r.layouts, l) {
+		return r.step(l.binary, []string{r.Build, fmt.Sprint(how)}, append(files, base.binary), work)
+	}
+	if err := os.MkdirAll(l.folder, 0o777); err != nil {
+		return err
+	}
+	return work()
 }
 
 func (r *round) runBuild(ctx context.Context, l *layout) error {
 	before, _ := os.Stat(r.Exe)
 	command := exec.CommandContext(ctx, "sh", "-c", "exec >&2\n"+r.Build)
 	command.Env = slices.Concat(os.Environ(), r.wrapperEnv(), []string{"LLVM_PROFILE_FILE=" + os.DevNull})
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) } // so that make can clean up
 	if _, err := output(command); err != nil {
 		return err
 	}

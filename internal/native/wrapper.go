@@ -176,8 +176,7 @@ func (w wrapper) compile(ctx context.Context, in invocation) error {
 	}
 	generate := func(flags ...string) func(string) error {
 		return func(path string) error {
-			options := slices.DeleteFunc(slices.Clone(in.options), func(o string) bool { return o == "-MD" || o == "-MMD" })
-			return w.clang(ctx, options, quiet, commonFlags, w.Generate, flags, []string{"-Xclang", "-disable-llvm-passes", "-x", "ir", bitcode, "-o", path})
+			return w.clang(ctx, withoutHeaderList(in.options), quiet, commonFlags, w.Generate, flags, []string{"-Xclang", "-disable-llvm-passes", "-x", "ir", bitcode, "-o", path})
 		}
 	}
 	words := append([]string{bitcode}, w.Generate...)
@@ -199,12 +198,27 @@ func (w wrapper) compile(ctx context.Context, in invocation) error {
 	return copyFile(object, in.output)
 }
 
+func withoutHeaderList(options []string) []string {
+	return slices.DeleteFunc(slices.Clone(options), func(o string) bool { return o == "-MD" || o == "-MMD" })
+}
+
+// preprocess returns the source with its headers, which a build may rewrite between two calls.
+func (w wrapper) preprocess(ctx context.Context, in invocation) (string, error) {
+	var text strings.Builder
+	w.stdout, w.stderr = &text, io.Discard
+	err := w.clang(ctx, withoutHeaderList(in.options), in.sources, quiet, []string{"-E", "-w"})
+	return text.String(), err
+}
+
 // optimise returns the bitcode. The list of headers that a build asks for is kept with it.
 func (w wrapper) optimise(ctx context.Context, in invocation) (string, error) {
 	folder, err := os.Getwd()
-	source, readErr := os.ReadFile(in.sources[0])
-	if cmp.Or(err, readErr) != nil {
-		return "", cmp.Or(w.clang(ctx, in.options, in.sources), err, readErr) // clang says it better
+	if err != nil {
+		return "", err
+	}
+	source, err := w.preprocess(ctx, in)
+	if err != nil {
+		return "", cmp.Or(w.clang(ctx, in.options, in.sources, []string{"-fsyntax-only"}), err) // clang says why
 	}
 	options := in.options
 	wantsHeaders := slices.Contains(options, "-MD") || slices.Contains(options, "-MMD")
@@ -212,7 +226,7 @@ func (w wrapper) optimise(ctx context.Context, in invocation) (string, error) {
 	if wantsHeaders && !slices.Contains(options, "-MT") && !slices.Contains(options, "-MQ") {
 		options = append(slices.Clip(options), "-MQ", in.output)
 	}
-	words := slices.Concat([]string{w.Clang, w.Profile, folder, string(source), in.sources[0]}, w.driver, options, w.Optimise)
+	words := slices.Concat([]string{w.Clang, w.Profile, folder, source, in.sources[0]}, w.driver, options, w.Optimise)
 	bitcode, err := w.cached(".bc", words, func(path string) error {
 		headers := []string{"-MF", strings.TrimSuffix(path, filepath.Ext(path)) + ".d"}
 		return w.clang(ctx, options, in.sources, quiet, w.Optimise, headers, []string{"-emit-llvm", "-o", path})

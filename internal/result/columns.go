@@ -117,7 +117,7 @@ var (
 	PerfInstructions = builtin(Column{Name: "perf_instructions", Role: Metric, Type: Whole, Caption: "Instructions, by the processor's counter", Optional: true})
 	PerfBranchMisses = builtin(Column{Name: "perf_branch_misses", Role: Metric, Type: Whole, Caption: "Mispredicts, by the processor's counter", Optional: true})
 	PerfICacheMisses = builtin(Column{Name: "perf_icache_misses", Role: Metric, Type: Whole, Caption: "Cache misses, by the processor's counter", Optional: true})
-	PerfITLBMisses   = builtin(Column{Name: "perf_itlb_misses", Role: Metric, Type: Whole, Caption: "TLB misses, by the processor's counter", Optional: true})
+	PerfPageWalks    = builtin(Column{Name: "perf_page_walks", Role: Metric, Type: Whole, Caption: "Page walks for code, by the processor's counter", Optional: true})
 
 	CPU = builtin(Column{Name: "cpu", Role: Setting, Type: Word, Optional: true})
 	// These models name their own columns.

@@ -75,7 +75,7 @@ func (r *round) measure(ctx context.Context, l *layout, outcome *Outcome) error 
 			return err
 		}
 		if l == r.layouts[0] && in.Name != r.Ref.Name {
-			if err := r.checkClangProfile(ctx, in); err != nil {
+			if err := r.checkClangProfile(in); err != nil {
 				return err
 			}
 		}

@@ -89,6 +89,7 @@ type round struct {
 	Program
 	*Options
 	tools     tools
+	profile   clangProfile
 	optimised recipe
 	layouts   []*layout           // clang's own first
 	printed   map[string]string   // by input

@@ -11,64 +11,73 @@ import (
 	"strconv"
 )
 
-// instrument makes clang's profile, of all training runs.
-func (r *round) instrument(ctx context.Context) (err error) {
-	l := r.newLayout("instrumented", rival)
-	if err := r.build(ctx, l, recipe{Optimise: []string{"-fprofile-generate", "-mllvm", "-runtime-counter-relocation"}}); err != nil {
+// instrument makes clang's profile in both of its ways. A process that ends by _exit writes no usual profile.
+// The continuous one has its counts, but no targets of indirect calls, so it is taken only if it is clearly fuller.
+func (r *round) instrument(ctx context.Context) error {
+	usual, err := r.trainClang(ctx, "instrumented", "%p.profraw")
+	if err != nil {
 		return err
 	}
-	var profiles []string
-	for _, in := range r.Train {
-		profile := l.path(in.id() + ".run.profdata")
-		if err := r.runStep(ctx, profile, l, in, func() error { return r.trainClang(ctx, l, in, profile) }); err != nil {
-			return err
+	continuous, err := r.trainClang(ctx, "instrumented-continuous", "%m%c.profraw", "-mllvm", "-runtime-counter-relocation", "-mllvm", "-disable-vp")
+	if err != nil {
+		return err
+	}
+	r.profile = usual
+	for i, n := range usual.totals {
+		if continuous.totals[i] > n+n/20 {
+			r.profile = continuous
 		}
-		profiles = append(profiles, profile)
 	}
-	merged := l.path("train.profdata")
-	if _, err := output(exec.CommandContext(ctx, r.tools.profdata, append([]string{"merge", "-o", merged}, profiles...)...)); err != nil {
-		return err
-	}
-	r.optimised = recipe{Optimise: []string{"-fprofile-use=" + merged}, Generate: mapFlags}
-	r.optimised.Profile, err = hashFile(merged)
+	r.optimised = recipe{Optimise: []string{"-fprofile-use=" + r.profile.path}, Generate: mapFlags}
+	r.optimised.Profile, err = hashFile(r.profile.path)
 	return err
 }
 
-// trainClang profiles a run in both of clang's ways. A process that ends by _exit writes no usual profile.
-// The continuous one has its counts, but no targets of indirect calls, so it is taken only if it is clearly fuller.
-func (r *round) trainClang(ctx context.Context, l *layout, in Input, profile string) error {
-	continuous := profile + ".continuous"
-	defer os.Remove(continuous)
-	usualCount, err := r.profileRun(ctx, l, in, "%p.profraw", profile)
-	if err != nil {
-		return err
-	}
-	continuousCount, err := r.profileRun(ctx, l, in, "%m%c.profraw", continuous)
-	if err != nil || continuousCount <= usualCount+usualCount/20 {
-		return err
-	}
-	return os.Rename(continuous, profile)
+// A clangProfile is that of all training runs.
+type clangProfile struct {
+	path   string
+	totals []int64 // the sum of each run's counts
 }
 
-// profileRun merges the profiles of all processes of a run, and returns the sum of their counts.
-func (r *round) profileRun(ctx context.Context, l *layout, in Input, pattern, profile string) (int64, error) {
+func (r *round) trainClang(ctx context.Context, name, pattern string, flags ...string) (p clangProfile, _ error) {
+	l := r.newLayout(name, rival)
+	if err := r.build(ctx, l, recipe{Optimise: append(flags, "-fprofile-generate")}); err != nil {
+		return p, err
+	}
+	p.path = l.path("train.profdata")
+	merge := []string{"merge", "-o", p.path}
+	for _, in := range r.Train {
+		run := l.path(in.id() + ".run.profdata")
+		if err := r.runStep(ctx, run, l, in, func() error { return r.profileRun(ctx, l, in, pattern, run) }); err != nil {
+			return p, err
+		}
+		total, err := r.totalCount(ctx, run)
+		if err != nil {
+			return p, err
+		}
+		merge, p.totals = append(merge, run), append(p.totals, total)
+	}
+	_, err := output(exec.CommandContext(ctx, r.tools.profdata, merge...))
+	return p, err
+}
+
+// profileRun merges the profiles of all processes of a run.
+func (r *round) profileRun(ctx context.Context, l *layout, in Input, pattern, profile string) error {
 	raw, err := os.MkdirTemp("", "profile") // clang would expand a % in the path of -out
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer os.RemoveAll(raw)
 	// llvm-profdata wants a file even if no process wrote one.
 	if err := os.WriteFile(filepath.Join(raw, "none.proftext"), []byte(":ir\n"), 0o666); err != nil {
-		return 0, err
+		return err
 	}
 	env := []string{"LLVM_PROFILE_FILE=" + filepath.Join(raw, pattern)}
 	if _, _, err := r.execute(ctx, execution{binary: l.binary, input: in, env: env}); err != nil {
-		return 0, err
+		return err
 	}
-	if _, err := output(exec.CommandContext(ctx, r.tools.profdata, "merge", "-o", profile, raw)); err != nil {
-		return 0, err
-	}
-	return r.totalCount(ctx, profile)
+	_, err = output(exec.CommandContext(ctx, r.tools.profdata, "merge", "-o", profile, raw))
+	return err
 }
 
 var totalCountLine = regexp.MustCompile(`(?m)^Total count: (\d+)$`)
@@ -89,11 +98,8 @@ func (r *round) totalCount(ctx context.Context, profile string) (int64, error) {
 const jumpsPerCount = 20
 
 // checkClangProfile holds clang's profile against the recording that the schedulers see.
-func (r *round) checkClangProfile(ctx context.Context, in Input) error {
-	counted, err := r.totalCount(ctx, r.newLayout("instrumented", rival).path(in.id()+".run.profdata"))
-	if err != nil {
-		return err
-	}
+func (r *round) checkClangProfile(in Input) error {
+	counted := r.profile.totals[in.Index]
 	exe, jumps, err := r.recordedJumps(in)
 	var recorded int64
 	for f, n := range jumps {

@@ -45,7 +45,7 @@ func (r *round) wrapperEnv() []string {
 
 // build runs the user's command under a recipe, which makes clang read files.
 //
-// Only the build knows its sources, flags and tools. So the instrumented build and clang's own are
+// Only the build knows its sources, flags and tools. So the instrumented builds and clang's own are
 // made even with -resume, and any other is kept only if clang's own has come out the same.
 func (r *round) build(ctx context.Context, l *layout, how recipe, files ...string) error {
 	how.Clang, how.Cache, how.Outputs = r.tools.clang, r.path("cache"), r.path("outputs")

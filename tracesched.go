@@ -36,7 +36,11 @@ type Command struct {
 
 // Main runs the command on the process's arguments, and exits.
 func (c Command) Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	app := cli.App{Schedulers: c.Schedulers, Models: c.Models, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	status := app.Run(ctx, os.Args[1:])
 	stop()

@@ -17,8 +17,8 @@ import (
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/cli"
-	"github.com/tracesched/tracesched/internal/graphgen"
-	"github.com/tracesched/tracesched/internal/irgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/irgen"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/sched"
 )

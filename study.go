@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/journal"
-	"github.com/tracesched/tracesched/internal/request"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -64,9 +64,9 @@ func Run(ctx context.Context, s Study) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ledger *subject.Ledger
+	var ledger *source.Ledger
 	if s.Journal != "" {
-		ledger = subject.NewLedger()
+		ledger = source.NewLedger()
 	}
 	plan, err := named.Plan(ctx, ledger)
 	if err == nil && s.Journal != "" {
@@ -90,11 +90,11 @@ func (s Study) request() (named *request.Study, err error) {
 		PerFunction: s.PerFunction, MissKinds: s.MissKinds, Timed: s.Timed, Shard: s.Shard, Shards: s.Shards, LayoutMemory: s.LayoutMemory,
 		Inputs: request.Inputs{
 			Train: s.Train, Profiles: s.Profiles, Ref: s.Ref, Counts: s.Counts, Crashed: s.Crashed,
-			Limits: subject.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
+			Limits: source.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
 		},
 	}
 	if s.Args != nil {
-		named.Inputs.Args = new(subject.Arguments(s.Args))
+		named.Inputs.Args = new(source.Arguments(s.Args))
 	}
 	for _, dir := range s.Dirs {
 		err = errors.Join(err, named.Inputs.AddMount(dir))

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
 
 func BenchmarkLoops(b *testing.B)      { benchmarkShapes(b, func(g *cfg.Graph) { g.Loops() }) }

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
 
 // forTangledGraphs checks graphs in which any edge may occur: to the entry, to

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/bytesize"
+	"github.com/tracesched/tracesched/internal/files/bytesize"
 )
 
 // Geometry is the shape of a set-associative cache.

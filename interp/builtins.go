@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/machine"
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 

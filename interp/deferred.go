@@ -6,7 +6,7 @@ import (
 
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
 )

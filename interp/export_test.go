@@ -3,7 +3,7 @@ package interp
 import (
 	"context"
 
-	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
 	"github.com/tracesched/tracesched/ir"
 )
 

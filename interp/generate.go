@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/canon"
-	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
 	"github.com/tracesched/tracesched/ir"
 )
 

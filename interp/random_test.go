@@ -15,7 +15,7 @@ import (
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/irgen"
+	"github.com/tracesched/tracesched/internal/testgen/irgen"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"

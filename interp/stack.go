@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
 	"github.com/tracesched/tracesched/ir"
 )
 

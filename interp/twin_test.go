@@ -3,8 +3,8 @@ package interp_test
 import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/irgen"
-	"github.com/tracesched/tracesched/internal/machine"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
+	"github.com/tracesched/tracesched/internal/testgen/irgen"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/bytesize"
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/files/bytesize"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 

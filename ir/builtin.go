@@ -3,7 +3,7 @@ package ir
 import (
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 )
 
 // PrintErr names the built-in that writes a string to standard error. No Tiger

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/files/textfile"
 )
 
 // Parse reads the text form. Statements outside any PROC become the body of

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tracesched/tracesched/internal/irgen"
+	"github.com/tracesched/tracesched/internal/testgen/irgen"
 	"github.com/tracesched/tracesched/ir"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/files/textfile"
 )
 
 // Read returns the functions in r and their counts. An error has the form

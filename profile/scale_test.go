@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
 
 // BenchmarkRead reports the cost of reading 200,000 blocks, and its ratio to that of 20,000.

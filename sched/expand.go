@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/sched/internal/dup"
 )
 

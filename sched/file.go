@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
-	"github.com/tracesched/tracesched/internal/csvfile"
+	"github.com/tracesched/tracesched/internal/files/csvfile"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 )
 
 // File returns the scheduler that takes orders from the function and order

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 	"github.com/tracesched/tracesched/sched"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
 
 // A loopShape is a function with one outer loop, built statement by statement

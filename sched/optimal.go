@@ -2,7 +2,7 @@ package sched
 
 import (
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/pathcover"
+	"github.com/tracesched/tracesched/internal/graph/pathcover"
 	"github.com/tracesched/tracesched/sched/internal/exttsp"
 )
 

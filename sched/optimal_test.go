@@ -12,8 +12,8 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/graphgen"
-	"github.com/tracesched/tracesched/internal/pathcover"
+	"github.com/tracesched/tracesched/internal/graph/pathcover"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 	"github.com/tracesched/tracesched/profile"
 	"github.com/tracesched/tracesched/sched"
 )

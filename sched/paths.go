@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 )
 
 // Paths is the path profile of one function in the training run. A path is

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 	"github.com/tracesched/tracesched/sched"
 	"github.com/tracesched/tracesched/sched/schedtest"
 )

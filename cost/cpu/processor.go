@@ -21,7 +21,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/files/textfile"
 )
 
 // A Processor is the contents of a processor file. A structure with no entries is absent.

@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost/cpu"
-	"github.com/tracesched/tracesched/internal/calibrate"
+	"github.com/tracesched/tracesched/internal/cli/calibrate"
 	"github.com/tracesched/tracesched/internal/native"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 func defineCPU(app *App, _ *flag.FlagSet) action {
@@ -38,7 +38,7 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 	path := flags.String("o", "", "write the processor to `FILE` (default the one that -cpu=host reads)")
 	plot := flags.String("plot", "", "also draw predicted against measured changes into `FILE`, an .svg, .pdf or .png")
 	return func(ctx context.Context, names []string) (err error) {
-		files := subject.Distinct(unwatched.Files(names...))
+		files := source.Distinct(unwatched.Files(names...))
 		if len(files) == 0 {
 			return usage("name the CSV files of experiment native -cpu=host")
 		}

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/native"
-	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/sched"
 )
 

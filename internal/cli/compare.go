@@ -16,16 +16,16 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/tracesched/tracesched/internal/bytesize"
-	"github.com/tracesched/tracesched/internal/journal"
+	"github.com/tracesched/tracesched/internal/files/bytesize"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/report/page"
-	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
+	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 const journalEnding = ".journal"
@@ -140,7 +140,7 @@ func (c *comparison) prepare(ctx context.Context) (plan *study.Plan, view report
 	if err := c.outputs.check(plan.Sources(), c.timePath, c.journalPath()); err != nil {
 		return nil, view, err
 	}
-	if missing := slices.IndexFunc(plan.Files, func(f subject.File) bool { return !f.Exists() }); missing >= 0 {
+	if missing := slices.IndexFunc(plan.Files, func(f source.File) bool { return !f.Exists() }); missing >= 0 {
 		if err := checkSpares(plan.Files[missing].Name+": no such file", c.paths()...); err != nil {
 			return nil, view, err
 		}

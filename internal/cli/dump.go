@@ -7,10 +7,10 @@ import (
 
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/dump"
-	"github.com/tracesched/tracesched/internal/machine"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/cli/dump"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/sched"
 )
@@ -50,14 +50,14 @@ type dumper struct {
 }
 
 func (d dumper) graphs(ctx context.Context, w io.Writer) error {
-	loaded, err := subject.Load(ctx, d.file, d.Values, d.inputs)
+	loaded, err := source.Load(ctx, d.file, d.Values, d.inputs)
 	if err != nil {
 		return err
 	}
 	profiled, err := d.learn(ctx, loaded, d.spec)
 	drawing := dump.Graphs{Program: loaded.Graphs, Counts: profiled.Profile}
 	if err == nil && d.stage == stageTraces {
-		var laid subject.LaidOut
+		var laid source.LaidOut
 		laid, err = loaded.Layout(d.spec, profiled, d.Values)
 		drawing = dump.Graphs{Program: laid.Graphs, Counts: laid.Profile, Layout: laid.Layout}
 	}
@@ -113,7 +113,7 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 }
 
 // profiled returns what the scheduler trains on, or nothing if it has no use for that.
-func (d dumper) profiled(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (l subject.Profiled, err error) {
+func (d dumper) profiled(ctx context.Context, trees *ir.Program, graphs *cfg.Program) (l source.Profiled, err error) {
 	switch {
 	case !d.spec.NeedsTraining():
 		return l, nil
@@ -123,9 +123,9 @@ func (d dumper) profiled(ctx context.Context, trees *ir.Program, graphs *cfg.Pro
 	}
 	if err := ir.Verify(trees); err != nil {
 		d.app.warn("the program cannot run, so all counts are 0: " + firstLine(err))
-		return subject.Profiled{Profile: cfg.NewProfile(graphs)}, nil
+		return source.Profiled{Profile: cfg.NewProfile(graphs)}, nil
 	}
-	loaded, err := subject.Compile(d.file, trees, d.Build, d.inputs)
+	loaded, err := source.Compile(d.file, trees, d.Build, d.inputs)
 	if err != nil {
 		return l, err
 	}

@@ -6,11 +6,11 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
-	"github.com/tracesched/tracesched/internal/relink"
-	"github.com/tracesched/tracesched/internal/request"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/emit/clang"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -24,14 +24,14 @@ func defineExport(app *App, flags *flag.FlagSet) action {
 		if *specText == "" {
 			return usage("name a scheduler, as in -sched=exttsp")
 		}
-		reach := relink.Blocks
+		reach := clang.Blocks
 		switch {
 		case *paddingPath != "" && *orderPath == "":
 			return usage("-padding needs -symbol-order")
 		case *paddingPath != "":
-			reach = relink.Addresses
+			reach = clang.Addresses
 		case *orderPath != "":
-			reach = relink.Pieces
+			reach = clang.Pieces
 		}
 		spec, err := app.catalog.ParseSpec("sched", *specText)
 		if err != nil {
@@ -50,7 +50,7 @@ func defineExport(app *App, flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		app.warn(common.inputs.Warnings([]subject.File{s.file}, []sched.Spec{spec})...)
+		app.warn(common.inputs.Warnings([]source.File{s.file}, []sched.Spec{spec})...)
 		app.warn(export.Warnings...)
 		return app.writeTogether(ctx, outputs, [][]byte{export.BlockList, export.SymbolOrder, export.Padding})
 	}
@@ -72,7 +72,7 @@ func (app *App) writeTogether(ctx context.Context, outputs []output, data [][]by
 	return app.outputBytes(ctx, "-", data[last])
 }
 
-func checkNative(file subject.File) error {
+func checkNative(file source.File) error {
 	if file.Traits().Has(setting.Native) {
 		return nil
 	}
@@ -84,8 +84,8 @@ func checkNative(file subject.File) error {
 	return fmt.Errorf("%s: export needs an ELF binary, built by clang with -fbasic-block-address-map, or a recording of one", file.Name)
 }
 
-func (s *single) export(ctx context.Context, spec sched.Spec, reach relink.Reach) (*relink.Export, error) {
-	loaded, err := subject.Load(ctx, s.file, s.Values, s.inputs)
+func (s *single) export(ctx context.Context, spec sched.Spec, reach clang.Reach) (*clang.Export, error) {
+	loaded, err := source.Load(ctx, s.file, s.Values, s.inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // listFlag is [flag.FlagSet.Func] for a flag that keeps every value that it is given.
@@ -40,7 +40,7 @@ func pathsFlag(flags *flag.FlagSet, paths *[]string, name, usage string) {
 }
 
 // unwatched is the ledger of a command that writes no manifest.
-var unwatched *subject.Ledger
+var unwatched *source.Ledger
 
 // wordsFlag takes several words, between commas or by being repeated. Check may be nil.
 func wordsFlag(flags *flag.FlagSet, name, usage string, check func(string) error) *[]string {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tracesched/tracesched/internal/bytesize"
-	"github.com/tracesched/tracesched/internal/request"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/files/bytesize"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/interp"
 )
 
@@ -25,7 +25,7 @@ func defineInputs(flags *flag.FlagSet, in *request.Inputs) {
 	flags.BoolVar(&in.Crashed, "crashed", false, "take recordings of runs that a fault killed")
 	flags.Func("args", "the `WORDS`, quoted as in a shell, are a WASI program's arguments (default in DIR/inputs/NAME.train.args and NAME.ref.args)",
 		func(text string) (err error) {
-			in.Args, err = subject.ParseArguments(text)
+			in.Args, err = source.ParseArguments(text)
 			return err
 		})
 	listFlag(flags, "dir", "a WASI program finds a copy of `FOLDER[:GUEST]` at the path GUEST, or else where it starts (default DIR/inputs/NAME.train.dir and NAME.ref.dir)", in.AddMount)

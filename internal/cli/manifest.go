@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/tracesched/tracesched/internal/overwrite"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 const (
@@ -42,10 +42,10 @@ type hashedFile struct {
 }
 
 // writeManifest gives each input's hash as it was read.
-func writeManifest(w io.Writer, args []string, inputs []subject.File, path string, report []byte) error {
+func writeManifest(w io.Writer, args []string, inputs []source.File, path string, report []byte) error {
 	m := manifest{Command: append([]string{"experiment"}, withHashedVariables(args)...), Output: hashedFile{path, new(fmt.Sprintf("%x", sha256.Sum256(report)))}}
 	m.Version, m.Build = thisBuild()
-	for _, file := range subject.Distinct(inputs) {
+	for _, file := range source.Distinct(inputs) {
 		if sum, known := file.Sum(); !known {
 			m.Inputs = append(m.Inputs, hashedFile{Path: file.Name})
 		} else if sum != "" {
@@ -68,21 +68,21 @@ func readManifest(path string) (m manifest) {
 }
 
 // describes reports whether the file is the very report that was written.
-func (m manifest) describes(file subject.File) bool {
+func (m manifest) describes(file source.File) bool {
 	data, err := file.Bytes()
 	return err == nil && m.Output.SHA256 != nil && *m.Output.SHA256 == fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
 // isMergeOfOnly reports whether report ran on these files, or on some of them.
-func (m manifest) isMergeOfOnly(files []subject.File) bool {
+func (m manifest) isMergeOfOnly(files []source.File) bool {
 	return len(m.Command) > 1 && m.Command[1] == "report" && !slices.ContainsFunc(m.Inputs, func(input hashedFile) bool {
-		return !slices.ContainsFunc(files, func(f subject.File) bool { return overwrite.Resolved(f.Name) == overwrite.Resolved(input.Path) })
+		return !slices.ContainsFunc(files, func(f source.File) bool { return overwrite.Resolved(f.Name) == overwrite.Resolved(input.Path) })
 	})
 }
 
 // thisBuild hashes the executable, since go run and a replaced module leave no version.
 func thisBuild() (version string, b build) {
-	b.Executable = subject.ExecutableSum()
+	b.Executable = source.ExecutableSum()
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return "unknown", b

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/internal/native"
-	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -56,7 +56,7 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 		return nil
 	})
 	listFlag(flags, "train-args", "the `ARGUMENTS` of a training run, quoted as in a shell; give the flag again for another run", func(text string) error {
-		args, err := subject.ParseArguments(text)
+		args, err := source.ParseArguments(text)
 		if err == nil {
 			f.trainArgs = append(f.trainArgs, *args)
 		}
@@ -65,7 +65,7 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 	p.Ref.Name = "ref"
 	flags.StringVar(&p.Ref.Stdin, "ref", "", "`FILE` is standard input for the ref run")
 	flags.Func("ref-args", "the `ARGUMENTS` of the ref run, quoted as in a shell", func(text string) error {
-		args, err := subject.ParseArguments(text)
+		args, err := source.ParseArguments(text)
 		if err == nil {
 			p.Ref.Args = *args
 		}
@@ -189,10 +189,10 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	f.Out, outErr = filepath.Abs(f.Out)
 	view, viewErr := f.outputs.view(f.app.columns, f.Baseline)
 	ledger := f.outputs.ledger()
-	var inputs []subject.File
+	var inputs []source.File
 	for _, in := range append(slices.Clone(f.program.Train), f.program.Ref) {
 		if in.Stdin != "" {
-			inputs = append(inputs, subject.File{Name: in.Stdin, Ledger: ledger})
+			inputs = append(inputs, source.File{Name: in.Stdin, Ledger: ledger})
 		}
 	}
 	inputs = append(inputs, request.ProcessorFiles(ledger, &f.Sweep, slices.Concat(f.Exact, f.Estimated)...)...)
@@ -222,13 +222,13 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	return native.FinishTiming(f.Out)
 }
 
-func (f *nativeFlags) checkOutputs(programs []native.Program, inputs []subject.File) error {
+func (f *nativeFlags) checkOutputs(programs []native.Program, inputs []source.File) error {
 	if err := native.Claim(f.Out); err != nil {
 		return usage("-out: " + err.Error())
 	}
 	for _, p := range programs {
 		for _, name := range p.Files() {
-			inputs = append(slices.Clip(inputs), subject.File{Name: name})
+			inputs = append(slices.Clip(inputs), source.File{Name: name})
 		}
 	}
 	var details []string

@@ -10,15 +10,15 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
-	"github.com/tracesched/tracesched/internal/overwrite"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/report/page"
-	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/study/request"
 )
 
 // outputFlags say what a report compares, and where it goes.
@@ -27,7 +27,7 @@ type outputFlags struct {
 	metrics, figureFormats          *[]string
 	changes                         *bool
 	labels                          []string
-	isEarlier                       func(subject.File) bool // for the report
+	isEarlier                       func(source.File) bool // for the report
 }
 
 func defineOutputs(flags *flag.FlagSet) *outputFlags {
@@ -90,15 +90,15 @@ func (f *outputFlags) toFile() bool {
 }
 
 // ledger returns one if a manifest will need it.
-func (f *outputFlags) ledger() *subject.Ledger {
+func (f *outputFlags) ledger() *source.Ledger {
 	if f.toFile() {
-		return subject.NewLedger()
+		return source.NewLedger()
 	}
 	return unwatched
 }
 
 // check refuses, before any work, outputs that cannot or must not be written. The others may replace timings.
-func (f *outputFlags) check(inputs []subject.File, others ...string) error {
+func (f *outputFlags) check(inputs []source.File, others ...string) error {
 	if *f.figureFormats != nil && *f.figures == "" {
 		return usage("-figure-format needs -figures FOLDER")
 	}
@@ -132,7 +132,7 @@ func (f *outputFlags) view(columns result.Schema, baseline string) (report.View,
 }
 
 // write writes all outputs.
-func (f *outputFlags) write(ctx context.Context, app *App, results result.Results, view report.View, descriptions [][]byte, inputs []subject.File) (err error) {
+func (f *outputFlags) write(ctx context.Context, app *App, results result.Results, view report.View, descriptions [][]byte, inputs []source.File) (err error) {
 	rivals, programs := report.Nameable(results, view.By)
 	if view.Labels, err = f.parseLabels(app, rivals, programs); err != nil {
 		return err
@@ -157,7 +157,7 @@ func (f *outputFlags) write(ctx context.Context, app *App, results result.Result
 	return err
 }
 
-func (f *outputFlags) writeReport(ctx context.Context, app *App, c *report.Comparison, inputs []subject.File) error {
+func (f *outputFlags) writeReport(ctx context.Context, app *App, c *report.Comparison, inputs []source.File) error {
 	format, _ := report.FindFormat(*f.format, filepath.Ext(*f.path)) // the flag has checked the name
 	var text, origin bytes.Buffer
 	if err := format.Write(&text, c); err != nil {

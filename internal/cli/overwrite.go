@@ -11,24 +11,24 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost/cpu"
-	"github.com/tracesched/tracesched/internal/overwrite"
-	"github.com/tracesched/tracesched/internal/request"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/result/saved"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/ir"
 )
 
 // An output is an [overwrite.Output]. The rest of this file tells how each knows its earlier versions.
 type output struct {
 	path      string
-	isEarlier func(subject.File) bool
+	isEarlier func(source.File) bool
 	unnamed   bool
 }
 
 // checkOutputs refuses, before any work, paths that cannot or must not be written.
-func checkOutputs(inputs []subject.File, outputs ...output) error {
+func checkOutputs(inputs []source.File, outputs ...output) error {
 	var all []overwrite.Output
 	for _, o := range outputs {
 		all = append(all, overwrite.Output{Path: o.path, IsEarlier: o.isEarlier, Unnamed: o.unnamed})
@@ -53,21 +53,21 @@ func checkSpares(failure string, paths ...string) error {
 	return nil
 }
 
-func isOfKind(kinds ...string) func(subject.File) bool {
-	return func(file subject.File) bool { return slices.Contains(kinds, overwrite.KindOf(file)) }
+func isOfKind(kinds ...string) func(source.File) bool {
+	return func(file source.File) bool { return slices.Contains(kinds, overwrite.KindOf(file)) }
 }
 
 // checkRecording is the check for record, whose inputs are the files that its command names.
 func checkRecording(path string, command []string) error {
-	var inputs []subject.File
+	var inputs []source.File
 	for _, word := range command {
-		inputs = append(inputs, subject.File{Name: word})
+		inputs = append(inputs, source.File{Name: word})
 	}
 	return checkOutputs(inputs, output{path: path, isEarlier: isRecording})
 }
 
 // isRecording reads only the start that all versions of the format share, so a damaged one can be recorded again.
-func isRecording(file subject.File) bool {
+func isRecording(file source.File) bool {
 	const magic = "tracesched.rec"
 	r, err := os.Open(file.Name)
 	if err != nil {
@@ -78,20 +78,20 @@ func isRecording(file subject.File) bool {
 	return string(start) == magic
 }
 
-func isProcessor(file subject.File) bool {
+func isProcessor(file source.File) bool {
 	_, err := cpu.Load(file.Name)
 	return err == nil
 }
 
-func isManifest(file subject.File) bool { return readManifest(file.Name).Command != nil }
+func isManifest(file source.File) bool { return readManifest(file.Name).Command != nil }
 
-func isReport(file subject.File) bool {
+func isReport(file source.File) bool {
 	return isOfKind(overwrite.Results, overwrite.Report)(file) || readManifest(file.Name+manifestEnding).describes(file)
 }
 
 // isEarlierMerge accepts results only if the inputs have all that they hold, or report made them from these inputs.
-func (app *App) isEarlierMerge(inputs []subject.File, merged result.Results) func(subject.File) bool {
-	return func(file subject.File) bool {
+func (app *App) isEarlierMerge(inputs []source.File, merged result.Results) func(source.File) bool {
+	return func(file source.File) bool {
 		if overwrite.KindOf(file) != overwrite.Results {
 			return isReport(file)
 		}
@@ -106,7 +106,7 @@ func (app *App) isEarlierMerge(inputs []subject.File, merged result.Results) fun
 // derivedFrom returns the output of dump or profile, which is itself a kind of input. An earlier one is as we print
 // it. If it and the source are what a pattern such as dir/*.ir may have become, it also has the source's functions.
 func derivedFrom(sources []string, path, ending string) output {
-	return output{path: path, isEarlier: func(file subject.File) bool {
+	return output{path: path, isEarlier: func(file source.File) bool {
 		if !strings.EqualFold(filepath.Ext(file.Name), ending) {
 			return false
 		}
@@ -114,12 +114,12 @@ func derivedFrom(sources []string, path, ending string) output {
 		if filepath.Dir(path) != filepath.Dir(sources[0]) || filepath.Ext(path) != filepath.Ext(sources[0]) {
 			return printed
 		}
-		wanted, _ := functionsOf(subject.File{Name: sources[0]})
+		wanted, _ := functionsOf(source.File{Name: sources[0]})
 		return printed && slices.Equal(functions, wanted)
 	}}
 }
 
-func functionsOf(f subject.File) (names []string, printed bool) {
+func functionsOf(f source.File) (names []string, printed bool) {
 	if !f.Traits().Has(setting.Compiled) {
 		graphs, _, err := f.Graphs()
 		for i := 0; err == nil && i < len(graphs.Funcs); i++ {

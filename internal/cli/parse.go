@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 // parseAnywhere parses flags that stand before, between or after the files.
@@ -57,7 +57,7 @@ func setFlag(flags *flag.FlagSet, given map[string]string, name, text string) er
 		return nil
 	}
 	if name == envFlag {
-		text = subject.HashedVariable(text)
+		text = source.HashedVariable(text)
 	}
 	return fmt.Errorf("invalid value %q for flag -%s: %w", text, name, err)
 }
@@ -68,9 +68,9 @@ func withHashedVariables(args []string) []string {
 	shown := slices.Clone(args)
 	for i, arg := range args {
 		if name, variable, joined := strings.Cut(arg, "="); i > 0 && isEnv(args[i-1]) {
-			shown[i] = subject.HashedVariable(arg)
+			shown[i] = source.HashedVariable(arg)
 		} else if joined && isEnv(name) {
-			shown[i] = name + "=" + subject.HashedVariable(variable)
+			shown[i] = name + "=" + source.HashedVariable(variable)
 		}
 	}
 	return shown

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"io"
 
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/profile"
 )
 
@@ -18,9 +18,9 @@ func defineProfile(app *App, flags *flag.FlagSet) action {
 			return err
 		}
 		if s.trainsOnStdin() {
-			s.inputs.Train = []*subject.Input{{Name: subject.Stdin, Stream: app.Stdin}}
+			s.inputs.Train = []*source.Input{{Name: source.Stdin, Stream: app.Stdin}}
 		}
-		loaded, err := subject.Load(ctx, s.file, s.Values, s.inputs)
+		loaded, err := source.Load(ctx, s.file, s.Values, s.inputs)
 		if err != nil {
 			return err
 		}

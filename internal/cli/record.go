@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tracesched/tracesched/internal/record"
+	"github.com/tracesched/tracesched/internal/source/record"
 )
 
 func defineRecord(app *App, flags *flag.FlagSet) action {

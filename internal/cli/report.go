@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/report"
-	"github.com/tracesched/tracesched/internal/request"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/result/saved"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
 )
 
 func defineReport(app *App, flags *flag.FlagSet) action {
@@ -30,7 +30,7 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 		return err
 	})
 	return func(ctx context.Context, names []string) error {
-		files := subject.Distinct(outputs.ledger().Files(names...))
+		files := source.Distinct(outputs.ledger().Files(names...))
 		if len(files) == 0 {
 			return usage("name some CSV files of results")
 		}
@@ -106,7 +106,7 @@ func shortcomings(results result.Results) error {
 	return errors.New(strings.Join(faults, "\n"))
 }
 
-func (app *App) mergeResults(files ...subject.File) (_ result.Results, warnings []string, err error) {
+func (app *App) mergeResults(files ...source.File) (_ result.Results, warnings []string, err error) {
 	merger := saved.NewMerger(app.columns)
 	for _, file := range files {
 		r, err := file.Open()

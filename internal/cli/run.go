@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/sched"
@@ -77,7 +77,7 @@ func defineRun(app *App, flags *flag.FlagSet) action {
 func (s *single) config() interp.Config {
 	config := interp.Config{
 		Stdin: s.app.Stdin, Stdout: s.app.Stdout, Stderr: s.app.Stderr, SkipCounts: true,
-		Env: s.inputs.Env, Folders: subject.Folders(s.inputs.Mounts),
+		Env: s.inputs.Env, Folders: source.Folders(s.inputs.Mounts),
 		MaxSteps: s.inputs.Limits.MaxSteps, MaxMemory: s.inputs.Limits.MaxMemory,
 	}
 	if s.inputs.Ref != nil {
@@ -98,15 +98,15 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 	if training && s.trainsOnStdin() {
 		// Standard input serves for both runs. It is read only as far as the program asks.
 		var seen bytes.Buffer
-		s.inputs.Train = []*subject.Input{{Name: subject.Stdin, Stream: io.TeeReader(config.Stdin, &seen)}}
+		s.inputs.Train = []*source.Input{{Name: source.Stdin, Stream: io.TeeReader(config.Stdin, &seen)}}
 		config.Stdin = io.MultiReader(&seen, config.Stdin)
 	}
 	var trees *ir.Program
-	var loaded *subject.Subject
+	var loaded *source.Subject
 	if stage != stageTree && s.file.Traits().Has(setting.Compiled) {
-		loaded, err = subject.Load(ctx, s.file, s.Values, s.inputs)
+		loaded, err = source.Load(ctx, s.file, s.Values, s.inputs)
 	} else if trees, err = s.file.Trees(s.Build); err == nil {
-		loaded, err = subject.Compile(s.file, trees, s.Build, s.inputs)
+		loaded, err = source.Compile(s.file, trees, s.Build, s.inputs)
 	}
 	if err != nil {
 		return 0, err
@@ -129,8 +129,8 @@ func (s *single) run(ctx context.Context, stage string, spec sched.Spec) (exitCo
 	return program.Evaluate(ctx, trees, config)
 }
 
-func (s *single) traces(ctx context.Context, loaded *subject.Subject, spec sched.Spec) (_ *ir.Program, err error) {
-	var train subject.Profiled
+func (s *single) traces(ctx context.Context, loaded *source.Subject, spec sched.Spec) (_ *ir.Program, err error) {
+	var train source.Profiled
 	if spec.NeedsTraining() {
 		if train, err = s.train(ctx, loaded, spec); err != nil {
 			return nil, err

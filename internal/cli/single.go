@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/request"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -30,8 +30,8 @@ func defineSingle(flags *flag.FlagSet) *singleFlags {
 type single struct {
 	setting.Values
 	app    *App
-	file   subject.File
-	inputs subject.Inputs
+	file   source.File
+	inputs source.Inputs
 }
 
 // resolve checks the command line.
@@ -42,9 +42,9 @@ func (f *singleFlags) resolve(ctx context.Context, app *App, names []string, out
 	if len(names) != 1 {
 		return nil, usage(fmt.Sprintf("want one file, not %d", len(names)))
 	}
-	s = &single{app: app, file: subject.File{Name: names[0]}}
+	s = &single{app: app, file: source.File{Name: names[0]}}
 	s.Values = f.sweep.First(s.file.Traits())
-	if err := f.inputs.Check([]subject.File{s.file}, &f.sweep); err != nil {
+	if err := f.inputs.Check([]source.File{s.file}, &f.sweep); err != nil {
 		return nil, err
 	}
 	sources := slices.Concat(s.file.Sources([]string{s.On}), f.inputs.Files(unwatched), request.ProcessorFiles(unwatched, &f.sweep))
@@ -57,7 +57,7 @@ func (f *singleFlags) resolve(ctx context.Context, app *App, names []string, out
 
 // train is for layouts that are run or shown, not measured: any order is a
 // correct one, so a run that fails still gives its counts so far.
-func (s *single) train(ctx context.Context, loaded *subject.Subject, specs ...sched.Spec) (subject.Profiled, error) {
+func (s *single) train(ctx context.Context, loaded *source.Subject, specs ...sched.Spec) (source.Profiled, error) {
 	profiled, err := s.learn(ctx, loaded, specs...)
 	if err != nil && profiled.Profile != nil && ctx.Err() == nil {
 		s.app.warn("training stopped early, so the layout rests on partial counts: " + firstLine(err))
@@ -66,7 +66,7 @@ func (s *single) train(ctx context.Context, loaded *subject.Subject, specs ...sc
 	return profiled, err
 }
 
-func (s *single) learn(ctx context.Context, loaded *subject.Subject, specs ...sched.Spec) (subject.Profiled, error) {
+func (s *single) learn(ctx context.Context, loaded *source.Subject, specs ...sched.Spec) (source.Profiled, error) {
 	profiled, err := loaded.Train(ctx, s.On, specs...)
 	s.app.warn(profiled.Warnings...)
 	return profiled.Sampled(loaded.Graphs, s.Training), err

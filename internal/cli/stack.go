@@ -9,10 +9,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/dump"
-	"github.com/tracesched/tracesched/internal/machine"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/cli/dump"
+	"github.com/tracesched/tracesched/internal/simulated/machine"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/ir"
 )
 
@@ -43,7 +43,7 @@ func (s *single) drawStack(ctx context.Context, at breakpoint) error {
 	if err != nil {
 		return err
 	}
-	loaded, err := subject.Compile(s.file, trees, s.Build, s.inputs)
+	loaded, err := source.Compile(s.file, trees, s.Build, s.inputs)
 	if err != nil {
 		return err
 	}

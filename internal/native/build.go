@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tracesched/tracesched/internal/relink"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 )
 
 // Every build has these, so that they differ in layout alone.
@@ -92,7 +92,7 @@ func (r *round) runStep(ctx context.Context, target string, l *layout, in Input,
 }
 
 // buildExport builds one of our layouts, and holds the binary to it.
-func (r *round) buildExport(ctx context.Context, l *layout, export *relink.Export) error {
+func (r *round) buildExport(ctx context.Context, l *layout, export *clang.Export) error {
 	blocks, symbols, padding := l.path("blocks.txt"), l.path("symbols.txt"), l.path("padding.s")
 	err := errors.Join(os.MkdirAll(l.folder, 0o777),
 		os.WriteFile(blocks, export.BlockList, 0o666), os.WriteFile(symbols, export.SymbolOrder, 0o666), os.WriteFile(padding, export.Padding, 0o666))
@@ -113,7 +113,7 @@ func (r *round) buildExport(ctx context.Context, l *layout, export *relink.Expor
 		return err
 	}
 	return r.step(l.path("verified"), nil, []string{l.binary, blocks, symbols, padding}, func() error {
-		if err := relink.Verify(ctx, export.Pieces, l.binary, r.tools.readobj); err != nil {
+		if err := clang.Verify(ctx, export.Pieces, l.binary, r.tools.readobj); err != nil {
 			return fmt.Errorf("the binary does not have the layout: %w", err)
 		}
 		return os.WriteFile(l.path("verified"), nil, 0o666)

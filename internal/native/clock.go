@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tracesched/tracesched/internal/journal"
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/study/journal"
 )
 
 // A Clock says how long to time.

@@ -10,12 +10,12 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/atomicfile"
-	"github.com/tracesched/tracesched/internal/csvfile"
-	"github.com/tracesched/tracesched/internal/recording"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
+	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/source/recording"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -52,7 +52,7 @@ func jumpsOf(r *recording.Recording) (within cost.Branches, tailCalls int64) {
 }
 
 func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) (Count, error) {
-	recorded, err := subject.File{Name: l.recording(in)}.Recording()
+	recorded, err := source.File{Name: l.recording(in)}.Recording()
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (r *round) estimateTaken(ctx context.Context, l *layout) (string, error) {
 		binary = l.binary
 		spec, _ = sched.Source().With() // it needs no parameter
 	}
-	s, err := subject.Load(ctx, subject.File{Name: binary}, r.values(), subject.Inputs{Native: subject.Native{Readobj: r.tools.readobj}})
+	s, err := source.Load(ctx, source.File{Name: binary}, r.values(), source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
 	if err != nil {
 		return "", err
 	}

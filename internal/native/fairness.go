@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/recording"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
 // The C runtime and the compiler's helpers are always prebuilt, so this much is let pass.
@@ -15,7 +15,7 @@ const prebuiltPercent, prebuiltInstructions = 2, 1000
 
 // checkFairness refuses a run in which the builds would differ by more than the executable's layout.
 func (r *round) checkFairness(l *layout, in Input) error {
-	run, err := subject.File{Name: l.recording(in)}.Recording()
+	run, err := source.File{Name: l.recording(in)}.Recording()
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ const fewJumps = 1000
 
 // recordedJumps returns the first build's executable, and how many jumps each of its functions took on an input.
 func (r *round) recordedJumps(in Input) (exe *recording.Object, jumps []int64, err error) {
-	run, err := subject.File{Name: r.layouts[0].recording(in)}.Recording()
+	run, err := source.File{Name: r.layouts[0].recording(in)}.Recording()
 	if err != nil {
 		return nil, nil, err
 	}

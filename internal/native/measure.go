@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/journal"
-	"github.com/tracesched/tracesched/internal/record"
-	"github.com/tracesched/tracesched/internal/relink"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/source/record"
 	"github.com/tracesched/tracesched/internal/study"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -141,13 +141,13 @@ func (r *round) relabel(measured *result.Row, l *layout, in Input, columns resul
 
 // simulate returns a row for each machine. The graphs have all functions that ran in the recording, or in the others.
 func (r *round) simulate(ctx context.Context, l *layout, s sched.Scheduler, recording string, others ...string) ([]result.Row, error) {
-	ledger := subject.NewLedger()
+	ledger := source.NewLedger()
 	spec, err := s.With()
-	plan := &study.Plan{Files: []subject.File{{Name: recording, Ledger: ledger}}, Specs: []sched.Spec{spec}, Sweep: r.Sweep.With(result.Objects, "main")}
+	plan := &study.Plan{Files: []source.File{{Name: recording, Ledger: ledger}}, Specs: []sched.Spec{spec}, Sweep: r.Sweep.With(result.Objects, "main")}
 	for _, name := range append(others, recording) {
-		plan.Inputs.Files = append(plan.Inputs.Files, subject.File{Name: name, Ledger: ledger})
+		plan.Inputs.Files = append(plan.Inputs.Files, source.File{Name: name, Ledger: ledger})
 	}
-	plan.Inputs.Files = subject.Distinct(plan.Inputs.Files)
+	plan.Inputs.Files = source.Distinct(plan.Inputs.Files)
 	plan.Inputs.Recordings, plan.Inputs.Key = plan.Inputs.Files, fmt.Sprint(l.pieces)
 	if err := errors.Join(err, plan.SetModels(r.Models)); err != nil {
 		return nil, err
@@ -166,16 +166,16 @@ func (r *round) simulate(ctx context.Context, l *layout, s sched.Scheduler, reco
 // predict lays the pieces out as clang and lld will, from the recordings of clang's own build alone.
 func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row, error) {
 	base := r.layouts[0]
-	funcs, err := subject.File{Name: base.recording(in)}.ExecutableSymbols()
+	funcs, err := source.File{Name: base.recording(in)}.ExecutableSymbols()
 	if err != nil {
 		return nil, err
 	}
 	// With no profile, a branch that needs a jump keeps its sense, as it does in clang.
 	follow := sched.Scheduler{Name: "predicted", NoProfile: true, Program: func(in *sched.ProgramInput) (cfg.Layout, error) {
-		return relink.Predict(l.pieces, funcs, in.Program), nil
+		return clang.Predict(l.pieces, funcs, in.Program), nil
 	}}
 	follow.Copy = func(in *sched.ProgramInput) ([]*cfg.Expansion, error) {
-		return relink.Copies(l.pieces, funcs, in.Program)
+		return clang.Copies(l.pieces, funcs, in.Program)
 	}
 	var trainings []string
 	for _, training := range r.Train {

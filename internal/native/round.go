@@ -17,10 +17,10 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/relink"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -67,7 +67,7 @@ type layout struct {
 	kind           kind
 	spec           sched.Spec
 	folder, binary string
-	pieces         []relink.Piece // of one of ours
+	pieces         []clang.Piece // of one of ours
 }
 
 func (l *layout) String() string {
@@ -98,7 +98,7 @@ type round struct {
 	takenOutside map[string]int64
 	// ranInside is how many instructions the first build ran in the executable, by input.
 	ranInside   map[string]int64
-	trained     *subject.Subject
+	trained     *source.Subject
 	boltProfile string
 }
 
@@ -265,16 +265,16 @@ func (r *round) values() setting.Values {
 	return v
 }
 
-func (r *round) export(ctx context.Context, l *layout) (_ *relink.Export, err error) {
+func (r *round) export(ctx context.Context, l *layout) (_ *clang.Export, err error) {
 	base, v, s := r.layouts[0], r.values(), r.trained
 	if l.kind == estimated {
-		s, err = subject.Load(ctx, subject.File{Name: base.binary}, v, subject.Inputs{Native: subject.Native{Readobj: r.tools.readobj}})
+		s, err = source.Load(ctx, source.File{Name: base.binary}, v, source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
 	} else if s == nil {
-		var recordings []subject.File
+		var recordings []source.File
 		for _, in := range r.Train {
-			recordings = append(recordings, subject.File{Name: base.recording(in)})
+			recordings = append(recordings, source.File{Name: base.recording(in)})
 		}
-		s, err = subject.Load(ctx, recordings[0], v, subject.Inputs{Recordings: recordings})
+		s, err = source.Load(ctx, recordings[0], v, source.Inputs{Recordings: recordings})
 		r.trained = s
 	}
 	if err != nil {
@@ -284,5 +284,5 @@ func (r *round) export(ctx context.Context, l *layout) (_ *relink.Export, err er
 	if err != nil {
 		return nil, err
 	}
-	return s.Export(l.spec, profiled.Sampled(s.Graphs, v.Training), v, relink.Addresses)
+	return s.Export(l.spec, profiled.Sampled(s.Graphs, v.Training), v, clang.Addresses)
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tracesched/tracesched/internal/journal"
+	"github.com/tracesched/tracesched/internal/study/journal"
 )
 
 // Each timed round goes to a journal at once, so that no end of the process loses it.

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
 )
 
 // A recipe tells the compiler wrappers what to add to a build.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tracesched/tracesched/internal/csvfile"
+	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
 )
 

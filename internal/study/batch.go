@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 // A batch is the layouts that one measured run serves. It is measured when it
@@ -17,7 +17,7 @@ import (
 // lose. Neither changes a result.
 type batch struct {
 	job       *job
-	subject   *subject.Subject
+	subject   *source.Subject
 	trainedOn string
 	measured  *measurement // of the first run; each later one is the same
 
@@ -29,7 +29,7 @@ type batch struct {
 	lastRun     time.Duration
 }
 
-func newBatch(j *job, s *subject.Subject) *batch {
+func newBatch(j *job, s *source.Subject) *batch {
 	return &batch{job: j, subject: s, layouts: map[uint64][]*placed{}, started: time.Now()}
 }
 

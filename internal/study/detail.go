@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // maxDescribed bounds, for each file, the trainings that are described, and the caches of each.

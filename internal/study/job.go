@@ -9,10 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -20,9 +20,9 @@ import (
 // once to measure each batch of layouts.
 type job struct {
 	*Plan
-	file       subject.File
+	file       source.File
 	traits     setting.Traits
-	sources    []subject.File // all that it may read
+	sources    []source.File // all that it may read
 	values     setting.Values
 	candidates []*candidate
 
@@ -82,7 +82,7 @@ func (j *job) compare(ctx context.Context, missing []*candidate) error {
 		return nil
 	}
 	var b *batch
-	var whole subject.Profiled
+	var whole source.Profiled
 	for _, group := range byTraining(missing) {
 		values := group[0].values
 		if b == nil || values.On != b.trainedOn {
@@ -111,7 +111,7 @@ func (j *job) batchFor(ctx context.Context, values setting.Values, b *batch) (*b
 			return nil, err
 		}
 	}
-	s, err := subject.Load(ctx, j.file, values, j.Inputs)
+	s, err := source.Load(ctx, j.file, values, j.Inputs)
 	return newBatch(j, s), err
 }
 
@@ -126,7 +126,7 @@ func byTraining(candidates []*candidate) (groups [][]*candidate) {
 }
 
 // layOutAll works in parallel, on no more layouts at once than a batch may hold.
-func (j *job) layOutAll(ctx context.Context, b *batch, profiled subject.Profiled, group []*candidate) error {
+func (j *job) layOutAll(ctx context.Context, b *batch, profiled source.Profiled, group []*candidate) error {
 	for len(group) > 0 {
 		var workers errgroup.Group
 		workers.SetLimit(j.parallelism())
@@ -152,7 +152,7 @@ func (j *job) layOutAll(ctx context.Context, b *batch, profiled subject.Profiled
 	return nil
 }
 
-func (j *job) layOut(c *candidate, s *subject.Subject, profiled subject.Profiled) error {
+func (j *job) layOut(c *candidate, s *source.Subject, profiled source.Profiled) error {
 	spec := c.spec
 	if j.Timed {
 		c.Timing.Settings = j.rowOf(c)

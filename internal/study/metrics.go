@@ -2,10 +2,10 @@ package study
 
 import (
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/pathcover"
+	"github.com/tracesched/tracesched/internal/graph/pathcover"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/interp"
 )
 
@@ -45,12 +45,12 @@ var counts = []struct {
 
 // A measurement is a subject with its measured run.
 type measurement struct {
-	*subject.Subject
-	run    *subject.Measured
+	*source.Subject
+	run    *source.Measured
 	bounds []int64 // on taken transfers, by function
 }
 
-func newMeasurement(s *subject.Subject, run *subject.Measured) *measurement {
+func newMeasurement(s *source.Subject, run *source.Measured) *measurement {
 	bounds := make([]int64, len(s.Graphs.Funcs))
 	for f, g := range s.Graphs.Funcs {
 		bounds[f] = pathcover.TakenBound(g, run.Profile[f])

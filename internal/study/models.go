@@ -5,8 +5,8 @@ import (
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // A model is simulated once for each layout, however many machines have it.
@@ -54,7 +54,7 @@ func (j *job) planMachines() {
 }
 
 // simulationBytes allows, for each step, a word for each metric and two for the simulator's own tables.
-func simulationBytes(s *subject.Subject, m model) int64 {
+func simulationBytes(s *source.Subject, m model) int64 {
 	return m.stateBytes + int64(len(s.Steps))*8*int64(max(len(m.Metrics), 1)+2)
 }
 

@@ -3,8 +3,8 @@ package study
 import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/copies"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/graph/copies"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 // A placed is one layout with what its models counted. Candidates with equal layouts share one.
@@ -46,7 +46,7 @@ func (p *placed) translated(next func() []uint32, tallies bool) func() []uint32 
 }
 
 // count takes the counts of a finished run. With no steps to follow, those of copies are estimates.
-func (p *placed) count(run *subject.Measured) {
+func (p *placed) count(run *source.Measured) {
 	if p.copies != nil {
 		p.profile = copies.Split(p.image.Program, run.Profile, p.copies.Crossings(p.runs))
 	} else {

@@ -15,24 +15,24 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/journal"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
 // A Plan is an experiment. It has a row for each combination of its lists, so
 // far as they apply to the file.
 type Plan struct {
-	Files  []subject.File
+	Files  []source.File
 	Specs  []sched.Spec
 	Sweep  setting.Sweep
-	Inputs subject.Inputs
+	Inputs source.Inputs
 	// SpecFiles are those that schedulers read for themselves.
-	SpecFiles []subject.File
+	SpecFiles []source.File
 	// ProcessorFiles have been read already, and the rows carry their hashes.
-	ProcessorFiles []subject.File
+	ProcessorFiles []source.File
 
 	PerFunction bool
 	MissKinds   bool // say why each cache misses
@@ -103,7 +103,7 @@ func (p *Plan) Check() error {
 }
 
 // Sources returns all the files that the plan may read.
-func (p *Plan) Sources() (all []subject.File) {
+func (p *Plan) Sources() (all []source.File) {
 	for _, file := range p.Files {
 		all = append(all, file.Sources(p.trainingWords())...)
 	}

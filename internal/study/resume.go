@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/journal"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // keys name a job's work in the journal by all that it depends on, so that
@@ -25,11 +25,11 @@ type journalError struct{ error }
 func (e journalError) Unwrap() error { return e.error }
 
 func (j *job) newKeys() (k keys) {
-	if j.Journal == nil || subject.ExecutableSum() == "" {
+	if j.Journal == nil || source.ExecutableSum() == "" {
 		return k
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, subject.ExecutableSum(), j.Inputs.Key, j.PerFunction, j.MissKinds, j.Timed, j.machineKey())
+	fmt.Fprintln(hash, source.ExecutableSum(), j.Inputs.Key, j.PerFunction, j.MissKinds, j.Timed, j.machineKey())
 	for _, m := range j.own {
 		fmt.Fprintf(hash, "%q %#v\n", m.Name, m.Metrics)
 	}
@@ -98,7 +98,7 @@ func (j *job) save(candidates []*candidate, described [][]*candidate) error {
 	for _, file := range j.SpecFiles {
 		file.Reread()
 	}
-	if err := subject.CheckUnchanged(j.sources); err != nil || !j.keys.usable {
+	if err := source.CheckUnchanged(j.sources); err != nil || !j.keys.usable {
 		return err
 	}
 	var records []journal.Record

@@ -3,9 +3,9 @@ package study
 import (
 	"strconv"
 
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // rowOf has the file's name, and the settings that shape a candidate's layout.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 // sharded keeps the plan's part of the candidates. Parts are runs of them, so
@@ -17,8 +17,8 @@ func (p *Plan) sharded(jobs []*job) ([]*job, result.ShardID) {
 		return jobs, result.ShardID{}
 	}
 	study, candidates := sha256.New(), 0
-	contents := subject.NewLedger()
-	fmt.Fprintln(study, subject.ExecutableSum(), p.Inputs.Key, p.PerFunction, p.MissKinds)
+	contents := source.NewLedger()
+	fmt.Fprintln(study, source.ExecutableSum(), p.Inputs.Key, p.PerFunction, p.MissKinds)
 	for _, j := range jobs {
 		columns := j.Columns().Where(func(c *result.Column) bool { return c.Role != result.Metric })
 		for _, c := range j.candidates {

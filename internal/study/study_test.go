@@ -15,11 +15,11 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/journal"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/setting"
+	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/study/journal"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -27,7 +27,7 @@ const queens, graphs = "../../bench/queens.ir", "../../bench/cfg/bzip2.jsonl"
 
 // plan takes files, and settings as NAME=VALUES.
 func plan(t *testing.T, schedulers []sched.Scheduler, words ...string) *study.Plan {
-	p, ledger := &study.Plan{}, subject.NewLedger()
+	p, ledger := &study.Plan{}, source.NewLedger()
 	for _, s := range schedulers {
 		spec, err := s.With()
 		require.NoError(t, err)
@@ -187,7 +187,7 @@ func TestNothingChangedIsReused(t *testing.T) {
 		func() { words = append(words, "seed=7") },
 		func() { adjust = func(p *study.Plan) { p.PerFunction = true } },
 		func() { adjust = func(p *study.Plan) { p.Inputs.Key = "other flags" } },
-		func() { subject.ExecutableSum = func() string { return "another executable" } },
+		func() { source.ExecutableSum = func() string { return "another executable" } },
 	} {
 		change()
 		for _, want := range []int{0, 3} {

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/files/textfile"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 )
 
 // Limits on a module: those that browsers set, but for the last two.

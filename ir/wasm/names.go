@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/wasi"
+	"github.com/tracesched/tracesched/internal/simulated/wasi"
 	"github.com/tracesched/tracesched/ir"
 )
 

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/addrmap"
+	"github.com/tracesched/tracesched/internal/binary/addrmap"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/textfile"
+	"github.com/tracesched/tracesched/internal/files/textfile"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/relink"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 )
 
 // An Export is a layout in the terms of clang and lld.
@@ -22,13 +22,13 @@ type Export struct {
 // ran. With symbolOrder the linker is to place each piece of each function;
 // without it a function has one piece for each section.
 func (b *Binary) Export(layout cfg.Layout, train cfg.Profile, symbolOrder bool) (*Export, error) {
-	shape, funcs := &cfg.Program{}, make([]relink.Func, len(b.funcs))
+	shape, funcs := &cfg.Program{}, make([]clang.Func, len(b.funcs))
 	for i, f := range b.funcs {
 		g := &cfg.Graph{Name: f.name}
 		for _, k := range f.blocks {
 			g.Blocks = append(g.Blocks, cfg.Block{ID: k.id, Pad: k.pad})
 		}
-		shape.Funcs, funcs[i] = append(shape.Funcs, g), relink.Func{Name: f.name, Symbols: f.symbols, Graph: g}
+		shape.Funcs, funcs[i] = append(shape.Funcs, g), clang.Func{Name: f.name, Symbols: f.symbols, Graph: g}
 	}
 	if err := layout.Check(shape); err != nil {
 		return nil, fmt.Errorf("%s: %w", b.path, err)
@@ -36,11 +36,11 @@ func (b *Binary) Export(layout cfg.Layout, train cfg.Profile, symbolOrder bool) 
 	if train != nil && !slices.EqualFunc(train, b.funcs, func(c *cfg.Counts, f *function) bool { return len(c.Blocks) == len(f.blocks) }) {
 		return nil, errors.New(b.path + ": the counts are those of another program")
 	}
-	reach := relink.Blocks
+	reach := clang.Blocks
 	if symbolOrder {
-		reach = relink.Pieces
+		reach = clang.Pieces
 	}
-	e, err := relink.New(funcs, layout, train, reach)
+	e, err := clang.New(funcs, layout, train, reach)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.path, err)
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tracesched/tracesched/internal/addrmap"
+	"github.com/tracesched/tracesched/internal/binary/addrmap"
 )
 
 func newFunction(m *addrmap.Function) (*function, error) {

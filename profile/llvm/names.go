@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/relink"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 )
 
 // nameFunctions takes names from the symbols. The tool gives just one for each
@@ -46,7 +46,7 @@ func nameFunctions(file *elf.File, funcs []*function) {
 		}
 		taken[f.name] = true
 		// A block list that repeats an id stops clang.
-		if f.hasCopies || slices.ContainsFunc(f.symbols, func(name string) bool { return uses[name] > 1 || strings.ContainsFunc(name, relink.BreaksList) }) {
+		if f.hasCopies || slices.ContainsFunc(f.symbols, func(name string) bool { return uses[name] > 1 || strings.ContainsFunc(name, clang.BreaksList) }) {
 			f.symbols = nil
 		}
 	}

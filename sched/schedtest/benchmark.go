@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 	"github.com/tracesched/tracesched/sched"
 )
 

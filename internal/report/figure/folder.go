@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/atomicfile"
-	"github.com/tracesched/tracesched/internal/overwrite"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/report"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
+	"github.com/tracesched/tracesched/internal/source"
 )
 
 // Formats are those that a figure can be rendered in, the default first.
@@ -66,7 +66,7 @@ func present(folder string) (paths []string) {
 }
 
 // CheckFolder reports why [WriteFolder] would fail, as far as can be known before.
-func CheckFolder(folder string, inputs ...subject.File) error {
+func CheckFolder(folder string, inputs ...source.File) error {
 	nearest := filepath.Clean(folder)
 	info, err := os.Stat(nearest)
 	for ; err != nil && nearest != filepath.Dir(nearest); info, err = os.Stat(nearest) {
@@ -79,10 +79,10 @@ func CheckFolder(folder string, inputs ...subject.File) error {
 		return atomicfile.Check(filepath.Join(nearest, rand.Text())) // whether the folder can be made
 	}
 	names, ours := listed(folder)
-	outputs := []overwrite.Output{{Path: CaptionsIn(folder), Unnamed: true, IsEarlier: func(subject.File) bool { return ours }}}
+	outputs := []overwrite.Output{{Path: CaptionsIn(folder), Unnamed: true, IsEarlier: func(source.File) bool { return ours }}}
 	for _, path := range present(folder) {
 		isListed := slices.Contains(names, figureFile.FindStringSubmatch(filepath.Base(path))[1])
-		outputs = append(outputs, overwrite.Output{Path: path, Unnamed: true, IsEarlier: func(subject.File) bool { return isListed }})
+		outputs = append(outputs, overwrite.Output{Path: path, Unnamed: true, IsEarlier: func(source.File) bool { return isListed }})
 	}
 	return overwrite.Check(inputs, outputs...)
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/internal/csvfile"
+	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/csvfile"
+	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
 )
 

@@ -17,7 +17,7 @@ import (
 	"container/heap"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 )
 
 // A Problem is a program with what is known of its training run.

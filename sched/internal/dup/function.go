@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
-	"github.com/tracesched/tracesched/internal/pathcover"
+	"github.com/tracesched/tracesched/internal/graph/copies"
+	"github.com/tracesched/tracesched/internal/graph/pathcover"
 )
 
 // A function is one that ran, with its copies so far.

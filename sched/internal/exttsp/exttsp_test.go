@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/graphgen"
+	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
 
 // Short distances, so that most jumps of a small graph are out of reach.

@@ -2,7 +2,7 @@ package frontend
 
 import (
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/copies"
+	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/sched/internal/dup"
 )
 

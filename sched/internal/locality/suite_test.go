@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/setting"
-	"github.com/tracesched/tracesched/internal/subject"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -16,7 +16,7 @@ import (
 func TestALoopThatFitsStillFits(t *testing.T) {
 	cache := cost.Geometry{Size: 1024, Ways: 2, Line: 32}
 	values := setting.Defaults(0)
-	loaded, err := subject.Load(t.Context(), subject.File{Name: "../../../bench/dijkstra.ir"}, values, subject.Inputs{})
+	loaded, err := source.Load(t.Context(), source.File{Name: "../../../bench/dijkstra.ir"}, values, source.Inputs{})
 	require.NoError(t, err)
 	aimed, err := sched.Locality().With()
 	require.NoError(t, err)

@@ -1,0 +1,59 @@
+package calibrate_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched/internal/cli/calibrate"
+	"github.com/tracesched/tracesched/internal/result"
+)
+
+var (
+	truth = map[string]float64{"instructions": 0.3, "btb_misses": 20, "itlb_misses": 2}
+	start = map[string]float64{"instructions": 0.3, "btb_misses": 8, "itlb_misses": 6, "pages": 50}
+)
+
+// timed makes programs of which each has a speed of its own, under costs of its own.
+func timed(costs ...map[string]float64) (programs []calibrate.Program) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for i, own := range costs {
+		p := calibrate.Program{Name: fmt.Sprint(i)}
+		for range 10 {
+			b := calibrate.Build{Row: &result.Row{}, Events: map[string]float64{"instructions": 1000, "btb_misses": 5 * r.Float64(), "itlb_misses": 40 * r.Float64()}}
+			b.Seconds = b.Cycles(own) * float64(i+1)
+			p.Builds = append(p.Builds, b)
+		}
+		programs = append(programs, p)
+	}
+	return programs
+}
+
+func TestTheFitFindsKnownCostsAndLeavesOthersAlone(t *testing.T) {
+	got, err := calibrate.Fit(timed(truth, truth, truth), start)
+	require.NoError(t, err)
+	for event, want := range truth {
+		assert.InEpsilon(t, want, got[event], 0.01, event)
+	}
+	assert.InDelta(t, 50, got["pages"], 0)
+}
+
+func TestAProgramIsPredictedByAFitThatNeverSawIt(t *testing.T) {
+	programs := timed(truth, start)
+	models, err := calibrate.Models(programs, start)
+	require.NoError(t, err)
+	for i, other := range []map[string]float64{start, truth} {
+		assert.InEpsilon(t, programs[i].Builds[0].Cycles(other), models[0].Values[i][0], 0.01)
+	}
+}
+
+func TestScoresCountOnlyWhatTheClockTellsApart(t *testing.T) {
+	programs := []calibrate.Program{{Builds: []calibrate.Build{{Seconds: 100}, {Seconds: 100.5, Margin: 1}, {Seconds: 104, Margin: 1}, {Seconds: 120, Margin: 1}}}}
+	got := calibrate.Model{Values: [][]float64{{100, 99, 104, 102}}}.Score(programs)
+	assert.Equal(t, []int{5, 4, 3}, []int{got.Apart, got.Agreed, got.Close})
+	assert.InDelta(t, 100*(math.Log(100.5/99)+0+math.Log(100.5/99))/3, got.MeanError, 1e-9)
+}

@@ -1,0 +1,44 @@
+package dump
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tracesched/tracesched/internal/simulated/machine"
+	"github.com/tracesched/tracesched/ir"
+)
+
+// WriteFrames draws each procedure's activation record, high addresses first.
+func WriteFrames(w io.Writer, p *machine.Program) error {
+	out := bufio.NewWriter(w)
+	for i := range p.Procs {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		newRecord(p, i).write(out)
+	}
+	return out.Flush()
+}
+
+func (r record) write(w io.Writer) {
+	var formals, temps []string
+	for _, formal := range r.source().Formals {
+		formals = append(formals, r.tempName(formal))
+	}
+	fmt.Fprintf(w, "PROC %s(%s): %s\n", ir.Quote(r.source().Name), strings.Join(formals, ", "), r.size())
+	var rows []row
+	for _, s := range r.slots() {
+		rows = append(rows, s.row())
+	}
+	if !r.Record.None {
+		last := &rows[len(rows)-1]
+		last.note = strings.TrimSpace("<- sp  " + last.note)
+	}
+	writeBox(w, rows)
+	for _, temp := range r.inRegisters(false) {
+		temps = append(temps, r.tempLabel(temp))
+	}
+	writeList(w, "in registers", temps)
+}

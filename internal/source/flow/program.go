@@ -1,0 +1,233 @@
+// Package flow makes a program of recordings: graphs, counts and steps.
+//
+// What a scheduler sees comes from the objects and the training runs alone. A
+// function that ran in training is decoded and cut into blocks, with an edge for
+// each target that training saw an indirect jump take. Every other function is
+// one block, which moves whole. The measured run is then fitted to these graphs:
+// where it leaves them, as within such a block, its steps end in [cfg.EndOther].
+package flow
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+
+	"github.com/ianlancetaylor/demangle"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/source/recording"
+)
+
+// A Run is a recording with the name of its file.
+type Run struct {
+	Name string
+	*recording.Recording
+}
+
+// A Program is every object of some training runs and of a measured one.
+type Program struct {
+	*cfg.Program
+	// Parts are the objects that are laid out, each as a program of its own.
+	Parts []Part
+
+	objects []*object
+	index   map[*recording.Object]*object
+	pieces  []piece // by function
+}
+
+// A Part is one object for a scheduler. It does not say where it was loaded.
+type Part struct {
+	*cfg.Program
+	First   int // the index of its first function in the whole
+	Sources []recording.Func
+}
+
+type object struct {
+	*recording.Object
+	first     int
+	isLaidOut bool
+}
+
+type piece struct {
+	*function // nil if it is one block
+	*recording.Func
+}
+
+// Objects chooses those to lay out: by patterns of their names, or as these words say.
+type Objects []string
+
+// The words for objects.
+const (
+	AllObjects = "all"
+	Executable = "main"
+)
+
+// New lays out the chosen objects, if they ran in training.
+func New(training []Run, measured Run, chosen Objects) (*Program, error) {
+	p := &Program{Program: &cfg.Program{}, index: map[*recording.Object]*object{}}
+	for _, run := range training {
+		if err := p.include(run, training[0]); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.choose(chosen, training[0].Name); err != nil {
+		return nil, err
+	}
+	if err := p.include(measured, training[0]); err != nil {
+		return nil, err
+	}
+	p.takeApart(training)
+	p.makeGraphs()
+	for i := range measured.Objects { // only an image depends on this
+		p.Objects[slices.Index(p.objects, p.index[&measured.Objects[i]])].Addr = measured.Objects[i].Addr
+	}
+	return p, nil
+}
+
+// include adds a run's objects. Generated code is each run's own.
+func (p *Program) include(run, first Run) error {
+	for i := range run.Objects {
+		o := &run.Objects[i]
+		if p.index[o] != nil {
+			continue
+		}
+		same := slices.IndexFunc(p.objects, func(known *object) bool {
+			return o.Hash != "" && known.Hash == o.Hash && slices.EqualFunc(known.Funcs, o.Funcs, func(f, g recording.Func) bool { return f.Offset == g.Offset && f.Size == g.Size })
+		})
+		namesake := slices.ContainsFunc(first.Objects, func(other recording.Object) bool { return other.Name == o.Name && other.Hash != "" })
+		switch {
+		case run.Recording != first.Recording && (i == 0 && same != 0 || same < 0 && namesake):
+			return fmt.Errorf("%s and %s are recordings of different builds: their %s differs", first.Name, run.Name, o.Name)
+		case same >= 0:
+			p.index[o] = p.objects[same]
+		default:
+			p.index[o] = &object{Object: o, first: len(p.pieces)}
+			p.objects = append(p.objects, p.index[o])
+			for f := range o.Funcs {
+				p.pieces = append(p.pieces, piece{Func: &o.Funcs[f]})
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Program) choose(patterns Objects, name string) error {
+	for _, pattern := range patterns {
+		var names []string
+		found := false
+		for i, o := range p.objects {
+			if matches, _ := path.Match(pattern, o.Name); o.Hash != "" && (matches || pattern == AllObjects || pattern == Executable && i == 0) {
+				o.isLaidOut, found = true, true
+			}
+			names = append(names, o.Name)
+		}
+		if !found && pattern != AllObjects {
+			return fmt.Errorf("%s: -objects=%s matches none of %q", name, pattern, names)
+		}
+	}
+	return nil
+}
+
+// locate returns the function at an address of a run, and the offset within it.
+func (p *Program) locate(run Run, a recording.Address) (f, offset int) {
+	o := p.index[&run.Objects[a.Object]]
+	f = o.first + o.FuncAt(a.Offset)
+	return f, a.Offset - p.pieces[f].Offset
+}
+
+// observed is what training saw of a function.
+type observed struct {
+	source     *recording.Func
+	boundaries []int
+	computed   map[int][]int
+}
+
+func (p *Program) takeApart(training []Run) {
+	seen := make([]*observed, len(p.pieces))
+	for _, run := range training {
+		for i := range run.Ranges {
+			r := &run.Ranges[i]
+			o := p.index[&run.Objects[r.Start.Object]]
+			f, offset := p.locate(run, r.Start)
+			source := &run.Objects[r.Start.Object].Funcs[f-o.first]
+			if !o.isLaidOut || !source.IsWhole || source.Code == nil {
+				continue
+			}
+			if seen[f] == nil {
+				seen[f] = &observed{source: source, computed: map[int][]int{}}
+			}
+			s := seen[f]
+			s.boundaries = append(s.boundaries, offset, offset+r.Size) // one that runs past the end fits no boundary
+			if target := r.Target.Offset - source.Offset; r.Transfer == cfg.IndirectJump && r.Target.Object == r.Start.Object && 0 < target && target < source.Size {
+				s.computed[offset+r.Size] = append(s.computed[offset+r.Size], target)
+			}
+		}
+	}
+	inParallel(len(seen), func(f int) {
+		if s := seen[f]; s != nil {
+			for _, targets := range s.computed {
+				slices.Sort(targets)
+			}
+			p.pieces[f] = piece{takeApart(s.source, s.boundaries, s.computed), s.source}
+		}
+	})
+}
+
+func inParallel(n int, do func(i int)) {
+	const batch = 256
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for from := 0; from < n; from += batch {
+		workers.Go(func() error {
+			for i := from; i < min(n, from+batch); i++ {
+				do(i)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // none fails
+}
+
+func (p *Program) makeGraphs() {
+	p.Funcs = make([]*cfg.Graph, len(p.pieces))
+	taken := make(map[string]int, len(p.pieces))
+	for i, o := range p.objects {
+		graphs := p.Funcs[o.first:][:len(o.Funcs):len(o.Funcs)]
+		inParallel(len(graphs), func(f int) { graphs[f] = p.graph(o, f, i == 0) })
+		for _, g := range graphs {
+			if taken[g.Name]++; taken[g.Name] > 1 {
+				g.Name += fmt.Sprint("#", taken[g.Name])
+			}
+		}
+		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr})
+		if o.isLaidOut {
+			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs)}}}
+			p.Parts = append(p.Parts, Part{own, o.first, o.Funcs})
+		}
+	}
+}
+
+// maxName is 2 to this power: a mangled name can stand for an exponentially long one.
+const maxName = 12
+
+func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
+	source := p.pieces[o.first+f]
+	name := fmt.Sprintf("%s+%#x", o.Name, source.Offset)
+	if source.Symbols != nil {
+		if name = demangle.Filter(source.Symbols[0], demangle.MaxLength(maxName)); !isExecutable {
+			name = o.Name + ":" + name
+		}
+	}
+	end := source.Size
+	if f+1 < len(o.Funcs) {
+		end = o.Funcs[f+1].Offset - source.Offset
+	}
+	if source.function != nil {
+		return source.graph(name, source.Func, end)
+	}
+	g, _ := cfg.NewGraph(name, []cfg.Block{{Size: source.Size}}, nil) // one block is a graph
+	g.Loaded = []cfg.Loaded{{Offset: source.Offset, Padding: int32(end - source.Size)}}
+	return g
+}

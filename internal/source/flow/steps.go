@@ -1,0 +1,224 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/source/recording"
+)
+
+// A Translator turns the ranges of one run into steps of the program. A range
+// is a step for each block that it runs through, and none if it is only a jump
+// that an earlier step has covered.
+//
+// With the blocks A: "cmp; jne C", B: "call f" and C, the range "cmp; jne" that
+// goes on is A's step along its first edge. "call f" is B's step that ends in a
+// call. The return from f is f's last step and then B's empty one along its
+// edge, in which a layout may put a jump.
+type Translator struct {
+	Steps []cfg.Step
+
+	*Program
+	run      Run
+	expanded []expansion // by range
+	lists    []uint32
+	numbers  map[cfg.Step]uint32
+}
+
+// An expansion is the steps of a range: the first two, and where in lists all are.
+type expansion struct {
+	first, second uint32
+	count, from   uint32
+}
+
+// Translator returns one for a run that the program was made from.
+func (p *Program) Translator(run Run) *Translator {
+	t := &Translator{Program: p, run: run, expanded: make([]expansion, len(run.Ranges)), numbers: make(map[cfg.Step]uint32, len(run.Ranges))}
+	for i := range run.Ranges {
+		from := len(t.lists)
+		t.walk(&run.Ranges[i])
+		own := append(t.lists[from:], 0, 0)
+		t.expanded[i] = expansion{own[0], own[1], uint32(len(own) - 2), uint32(from)}
+	}
+	t.numbers = nil
+	return t
+}
+
+func (t *Translator) stepsOf(r int) []uint32 {
+	return t.lists[t.expanded[r].from:][:t.expanded[r].count]
+}
+
+// Translate appends the steps of some ranges.
+func (t *Translator) Translate(steps, ranges []uint32) []uint32 {
+	expanded, n := t.expanded, len(steps)
+	for i, r := range ranges {
+		e := &expanded[r]
+		if n+2 > len(steps) || e.count > 2 { // otherwise the length costs no mispredicted branch
+			steps = append(steps[:n], t.stepsOf(int(r))...)
+			if n = len(steps); cap(steps) < n+2 {
+				steps = append(steps, make([]uint32, 2*(len(ranges)-i))...)
+			}
+			steps = steps[:cap(steps)]
+			continue
+		}
+		steps[n], steps[n+1] = e.first, e.second
+		n += int(e.count)
+	}
+	return steps[:n]
+}
+
+func (t *Translator) emit(s cfg.Step) {
+	number, known := t.numbers[s]
+	if !known {
+		number, t.numbers[s] = uint32(len(t.Steps)), uint32(len(t.Steps))
+		t.Steps = append(t.Steps, s)
+	}
+	t.lists = append(t.lists, number)
+}
+
+// ending says how a range ends, where that is no edge. A jump to another function is a tail call.
+func (t *Translator) ending(r *recording.Range, f int) cfg.StepEnd {
+	switch r.Transfer {
+	case cfg.Return:
+		return cfg.EndReturn
+	case cfg.DirectCall, cfg.IndirectCall:
+		return cfg.EndCall
+	case cfg.Taken, cfg.DirectJump, cfg.IndirectJump:
+		if r.Target.Object != r.Start.Object {
+			return cfg.EndCall
+		}
+		to, offset := t.locate(t.run, r.Target)
+		target := &t.pieces[to]
+		// The start of a later piece is only a label.
+		isEntry := offset == 0 && target.IsWhole && target.Main == t.run.Objects[r.Target.Object].FuncAt(r.Target.Offset)
+		if target.Main != t.pieces[f].Main || r.Transfer == cfg.IndirectJump && isEntry {
+			return cfg.EndCall
+		}
+	}
+	return cfg.EndOther
+}
+
+func (t *Translator) walk(r *recording.Range) {
+	before := len(t.lists)
+	f, offset := t.locate(t.run, r.Start)
+	if fn := t.pieces[f].function; fn != nil && offset+r.Size <= t.pieces[f].Size {
+		t.walkBlocks(r, f, offset)
+	} else {
+		b := 0
+		if fn != nil {
+			b = fn.blockAt(offset)
+			offset -= fn.blocks[b].start
+		}
+		t.emit(cfg.Step{
+			Func: f, Block: b, Offset: offset, Size: r.Size, End: t.ending(r, f), Edge: cfg.None,
+			Instructions: int32(r.Instructions), First: r.First, Last: r.Last, Transfer: r.Transfer,
+		})
+	}
+	if r.Transfer <= cfg.NotTaken || r.Target.Object == cfg.None || len(t.lists) == before || t.Steps[t.lists[len(t.lists)-1]].End == cfg.EndEdge {
+		return
+	}
+	switch f, offset := t.locate(t.run, r.Target); {
+	case t.pieces[f].function == nil:
+	case r.Transfer != cfg.Return:
+		t.dropIn(f, offset)
+	case offset > 0:
+		if b := t.pieces[f].blockAt(offset - 1); t.pieces[f].blocks[b].endsInCall {
+			t.fallOut(f, b, offset)
+		}
+	}
+}
+
+// dropIn covers a block's second jump, or its padding, when control comes there by no edge, as from f.cold or a jump table.
+func (t *Translator) dropIn(f, offset int) {
+	fn := t.pieces[f].function
+	b := fn.blockAt(offset)
+	end, transfer := fn.blocks[b].end, cfg.DirectJump
+	if offset >= end {
+		end, transfer = t.pieces[f].Size, cfg.NoTransfer
+		if next := slices.IndexFunc(fn.blocks[b+1:], func(k block) bool { return k.start < k.end }); next >= 0 {
+			end = fn.blocks[b+1+next].start
+		}
+	} else if offset <= fn.blocks[b].bodyEnd {
+		return
+	}
+	if offset < end {
+		s := t.stretch(f, b, offset, end)
+		s.End, s.Transfer = cfg.EndOther, transfer
+		t.emit(s)
+	}
+}
+
+// fallOut crosses the edge of a block with no jumps, if control has just reached the end of its body.
+func (t *Translator) fallOut(f, b, offset int) {
+	if k := &t.pieces[f].blocks[b]; offset == k.end && k.bodyEnd == k.end && len(k.successors) == 1 && !k.isIndirect {
+		t.cross(t.stretch(f, b, offset, offset), 0)
+	}
+}
+
+// stretch returns the step for a part of a block's body, without its ending.
+func (t *Translator) stretch(f, b, from, to int) cfg.Step {
+	fn := t.pieces[f].function
+	first, end := fn.index(from), fn.index(to)
+	s := cfg.Step{Func: f, Block: b, Offset: from - fn.blocks[b].start, Size: to - from, Edge: cfg.None, Instructions: int32(end - first)}
+	if first+1 < len(fn.starts) {
+		s.First = uint8(fn.starts[first+1] - fn.starts[first])
+	}
+	if end > first {
+		s.Last = uint8(fn.starts[end] - fn.starts[end-1])
+	}
+	return s
+}
+
+// cross ends a step in its block's nth edge, and goes on through any empty blocks.
+func (t *Translator) cross(s cfg.Step, nth int) {
+	fn := t.pieces[s.Func].function
+	for {
+		s.End, s.Edge = cfg.EndEdge, t.Funcs[s.Func].Out(s.Block)[nth]
+		t.emit(s)
+		to := fn.blocks[s.Block].successors[nth]
+		if k := &fn.blocks[to]; k.start < k.end || len(k.successors) == 0 {
+			return
+		}
+		s, nth = t.stretch(s.Func, to, fn.blocks[to].start, fn.blocks[to].start), 0
+	}
+}
+
+func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
+	fn, end := t.pieces[f].function, at+r.Size
+	goesOn := r.Target == r.End() && (r.Transfer == cfg.NoTransfer || r.Transfer == cfg.NotTaken)
+	for b := fn.blockAt(at); b < len(fn.blocks) && max(at, fn.blocks[b].start) < end; b++ {
+		k := &fn.blocks[b]
+		at = max(at, k.start)
+		if at > k.bodyEnd || at == k.end { // in a jump or padding that an earlier step covers
+			continue
+		}
+		s := t.stretch(f, b, at, min(end, k.bodyEnd))
+		switch nth := t.computedEdge(r, f, k); {
+		case end > k.bodyEnd && len(k.successors) == 0: // the code runs on where the graph saw no way
+			s.End = cfg.EndOther
+			t.emit(s)
+		case end > k.bodyEnd && k.branch > 0 && end == k.bodyEnd+k.branch && r.Transfer == cfg.Taken:
+			t.cross(s, 1)
+		case end > k.bodyEnd:
+			t.cross(s, 0)
+		case end == k.bodyEnd && nth != cfg.None:
+			s.Transfer = cfg.IndirectJump
+			t.cross(s, nth)
+		default:
+			s.End, s.Transfer = t.ending(r, f), r.Transfer
+			if t.emit(s); goesOn {
+				t.fallOut(f, b, end)
+			}
+		}
+	}
+}
+
+// computedEdge returns which of a block's edges a range's indirect jump takes, or None.
+func (t *Translator) computedEdge(r *recording.Range, f int, k *block) int {
+	for nth := 0; k.isIndirect && nth < len(k.successors); nth++ {
+		if r.Target == (recording.Address{Object: r.Start.Object, Offset: t.pieces[f].Offset + t.pieces[f].blocks[k.successors[nth]].start}) {
+			return nth
+		}
+	}
+	return cfg.None
+}

@@ -1,0 +1,113 @@
+package source
+
+import (
+	"context"
+	"debug/elf"
+	"fmt"
+	"io"
+
+	"github.com/tracesched/tracesched/internal/study/setting"
+	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/ir/frame"
+	"github.com/tracesched/tracesched/ir/tiger"
+	"github.com/tracesched/tracesched/ir/wasm"
+)
+
+// A kind is one kind of input. It sets translate if it is a source program, and load unless it is compiled from those trees.
+type kind struct {
+	name      string
+	detect    func(File) bool
+	traits    setting.Traits
+	translate func(name string, r io.Reader, options frame.Options) (*ir.Program, error)
+	load      func(context.Context, File, setting.Values, Inputs) (*Subject, error)
+}
+
+const source = setting.Runs | setting.Compiled
+
+// kinds are tried in order.
+var kinds = []kind{
+	{name: "a native binary", detect: File.IsBinary, traits: setting.Native, load: loadBinary},
+	{name: "a recording", detect: File.isRecording, traits: setting.Runs | setting.Native | setting.Recorded, load: loadRecording},
+	{name: "a profile", detect: endsIn(".jsonl"), load: loadProfile},
+	{name: "a Tiger program", detect: endsIn(".tig"), traits: source | setting.Nested, translate: tiger.Translate},
+	{name: "a WebAssembly module", detect: endsIn(".wasm"), traits: source | setting.TakesArguments, translate: withoutOptions(wasm.Translate), load: loadModule},
+	{name: "a program", detect: isIR, traits: source | setting.TakesArguments, translate: withoutOptions(ir.Parse)},
+}
+
+var unknownKind = kind{traits: source | setting.TakesArguments, translate: func(name string, _ io.Reader, _ frame.Options) (*ir.Program, error) {
+	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm, .rec or .jsonl, or an ELF binary", name)
+}}
+
+func endsIn(extension string) func(File) bool {
+	return func(f File) bool { return f.extension() == extension }
+}
+
+func (f File) isRecording() bool { return f.extension() == ".rec" }
+
+func isIR(f File) bool { return f.extension() == ".ir" || f.Name == Stdin }
+
+func withoutOptions(read func(string, io.Reader) (*ir.Program, error)) func(string, io.Reader, frame.Options) (*ir.Program, error) {
+	return func(name string, r io.Reader, _ frame.Options) (*ir.Program, error) { return read(name, r) }
+}
+
+// IsBinary reports whether the file is a native binary, whatever its name. A
+// pipe is none: it could not be read again.
+func (f File) IsBinary() bool {
+	if f.embedded || !f.IsRegular() {
+		return false
+	}
+	r, err := f.openUnwatched()
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	var magic [len(elf.ELFMAG)]byte
+	_, err = io.ReadFull(r, magic[:])
+	return err == nil && string(magic[:]) == elf.ELFMAG
+}
+
+func (f File) kind() kind {
+	for _, k := range kinds {
+		if k.detect(f) {
+			return k
+		}
+	}
+	return unknownKind
+}
+
+// KindName says what the file is, as in "a profile", or is empty if it is no kind of input.
+func (f File) KindName() string { return f.kind().name }
+
+// Traits tells which settings and flags apply to the file.
+func (f File) Traits() setting.Traits {
+	if f.embedded {
+		return source
+	}
+	return f.kind().traits
+}
+
+// Load reads a file, and compiles it if it is a source program.
+func Load(ctx context.Context, f File, v setting.Values, inputs Inputs) (*Subject, error) {
+	if k := f.kind(); k.load != nil {
+		return k.load(ctx, f, v, inputs)
+	}
+	trees, err := f.Trees(v.Build)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(f, trees, v.Build, inputs)
+}
+
+// Trees reads a source program. It is not yet verified.
+func (f File) Trees(build setting.Build) (*ir.Program, error) {
+	r, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	k := f.kind()
+	if k.translate == nil {
+		return nil, fmt.Errorf("%s: this is %s: it has graphs, which dump -format=dot draws, but no program that can be run or printed", f.Name, k.name)
+	}
+	return k.translate(f.Name, r, build.Frame)
+}

@@ -1,0 +1,114 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary/x86"
+	"github.com/tracesched/tracesched/internal/source/recording"
+)
+
+// A describer makes the header of a process's recording.
+type describer struct {
+	recording.Recording
+	files    map[string]*elfObject // by path; nil for one that cannot be read
+	unfiled  map[uint64]int        // by the start of a mapping: the object for its code that is in no file
+	inOrder  []*elfObject
+	warnings []string
+}
+
+func (p *process) describe(ctx context.Context, r Request) (*recording.Recording, []string) {
+	d := &describer{files: map[string]*elfObject{}, unfiled: map[uint64]int{}}
+	d.Architecture, d.Program = recording.AMD64, p.started
+	for _, m := range append([]*mapping{p.executable()}, p.mappings...) {
+		if m != nil {
+			d.addFile(m)
+		}
+	}
+	d.Ranges = make([]recording.Range, len(p.passages))
+	type place struct {
+		*mapping
+		address uint64
+	}
+	ranAt := make(map[place]recording.Address, len(p.passages))
+	for i, passed := range p.passages {
+		d.Ranges[i] = d.rangeOf(passed, p.counts[i])
+		ranAt[place{passed.mapping, passed.address}] = d.Ranges[i].Start
+	}
+	for i, passed := range p.passages {
+		target, ran := ranAt[place{passed.into, passed.target}]
+		if !ran { // its mapping was not yet defined
+			target, ran = ranAt[place{p.mappingAt(passed.target), passed.target}]
+		}
+		if ran {
+			d.Ranges[i].Target = target
+		}
+	}
+	for _, o := range d.inOrder {
+		if err := o.addMap(ctx, r); err != nil {
+			d.warnings = append(d.warnings, fmt.Sprintf("%s: its address map is not used, so export will not work: %v", o.path, err))
+		}
+	}
+	return &d.Recording, d.warnings
+}
+
+func (d *describer) addFile(m *mapping) {
+	if _, seen := d.files[m.path]; seen || m.file == nil {
+		return
+	}
+	o := readObject(m)
+	if d.files[m.path] = o; o != nil {
+		o.index, d.inOrder = len(d.Objects), append(d.inOrder, o)
+		d.Objects = append(d.Objects, o.Object)
+	}
+}
+
+func (d *describer) rangeOf(p passage, count int64) recording.Range {
+	sizes := p.sizes[:p.instructions]
+	code := p.code[:total(sizes)]
+	r := recording.Range{
+		Start: d.locate(p.translation, len(code)), Size: len(code), Instructions: len(sizes), First: sizes[0], Last: sizes[len(sizes)-1],
+		Target: recording.Address{Object: cfg.None}, Count: count,
+	}
+	if p.target == 0 { // it faulted
+		return r
+	}
+	last := x86.Classify(code[len(code)-int(r.Last):])
+	if r.Transfer = last.Transfer; r.Transfer == cfg.NotTaken {
+		if r.IsBackward = last.Displacement < 0; p.target != p.address+uint64(len(code)) {
+			r.Transfer = cfg.Taken
+		}
+	}
+	return r
+}
+
+// locate finds code in its file. Code that differs from the file has been written at run time.
+func (d *describer) locate(t *translation, size int) recording.Address {
+	if o := d.files[t.path]; o != nil {
+		if offset, inFile := o.offsetOf(t.address - t.start + t.offset); inFile && o.has(t.code, offset) {
+			return o.keepCode(offset, size)
+		}
+	}
+	for _, o := range d.inOrder { // a program may put a copy in the place of its code, as for huge pages
+		if offset := int(t.address) - o.Addr; o.has(t.code, offset) {
+			return o.keepCode(offset, size)
+		}
+	}
+	const most = 1 << 30 // of one object
+	start := t.start + (t.address-t.start)/most*most
+	index, seen := d.unfiled[start]
+	if !seen {
+		index, d.unfiled[start] = len(d.Objects), len(d.Objects)
+		name := "generated"
+		if t.path != "" {
+			name += " in " + filepath.Base(t.path)
+		}
+		d.Objects = append(d.Objects, recording.Object{Name: name, Addr: int(start), Funcs: make([]recording.Func, 1)})
+	}
+	all, offset := &d.Objects[index].Funcs[0], int(t.address-start)
+	all.Size = slices.Max([]int{all.Size, offset + size, offset + 1})
+	return recording.Address{Object: index, Offset: offset}
+}

@@ -40,11 +40,7 @@ func frontendProblem(in *ProgramInput) frontend.Problem {
 		Program: in.Program, Profile: in.Profile, Timeline: in.Timeline, CPU: in.CPU, Effort: in.Params.Int("effort"), Seed: in.Seed,
 		GuessCold: guessCold,
 		Start: func(p *cfg.Program, profile cfg.Profile) (cfg.Layout, error) {
-			spec, err := ExtTSP().With("split", "funcs=cdsort", "heat=entry")
-			if err != nil {
-				return nil, err
-			}
-			return spec.Layout(ProgramInput{Program: p, Profile: profile})
+			return layOut(p, profile, ExtTSP(), "split", "funcs=cdsort", "heat=entry")
 		},
 	}
 }

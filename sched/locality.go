@@ -20,7 +20,10 @@ func Locality() Scheduler {
 			BoolParam("cold", true, "order and align the code that never ran"),
 		},
 		Program: func(in *ProgramInput) (cfg.Layout, error) {
-			start, err := startingLayout(in)
+			start, err := layOut(in.Program, in.Profile, ExtTSP(), "split", "funcs=cdsort")
+			if err == nil && in.Params.Bool("cold") {
+				start, err = guessCold(in.Program, in.Profile, start)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -32,25 +35,9 @@ func Locality() Scheduler {
 	}
 }
 
-func startingLayout(in *ProgramInput) (cfg.Layout, error) {
-	measured, err := ExtTSP().With("split", "funcs=cdsort")
-	if err != nil {
-		return nil, err
-	}
-	start, err := measured.Layout(ProgramInput{Program: in.Program, Profile: in.Profile})
-	if err != nil || !in.Params.Bool("cold") {
-		return start, err
-	}
-	return guessCold(in.Program, in.Profile, start)
-}
-
 // guessCold takes the code that never ran from static, since no counts say anything of it. It overwrites start.
 func guessCold(p *cfg.Program, profile cfg.Profile, start cfg.Layout) (cfg.Layout, error) {
-	estimated, err := Static().With("split")
-	if err != nil {
-		return nil, err
-	}
-	guess, err := estimated.Layout(ProgramInput{Program: p, Profile: profile})
+	guess, err := layOut(p, profile, Static(), "split")
 	cold := slices.IndexFunc(start, func(slot cfg.Slot) bool { return slot.Section == coldSection })
 	if err != nil || cold < 0 {
 		return start, err

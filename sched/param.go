@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tracesched/tracesched/cfg"
 )
 
 // A Param is a setting that follows a scheduler's name, as in name+param=value.
@@ -53,6 +55,16 @@ func BoolParam(name string, byDefault bool, doc string) Param {
 	p := ChoiceParam(name, []string{"false", "true"}, doc)
 	p.Default = strconv.FormatBool(byDefault)
 	return p
+}
+
+// alignParam returns a parameter that takes an alignment in bytes, by default none.
+func alignParam(name, doc string) Param {
+	return Param{Name: name, Doc: doc, Default: "0", Check: func(value string) error {
+		if n, err := strconv.Atoi(value); err != nil || n < 0 || n > cfg.MaxAlign || n&(n-1) != 0 {
+			return fmt.Errorf("want a power of two up to %d, or 0 for none", cfg.MaxAlign)
+		}
+		return nil
+	}}
 }
 
 // Params holds the value of each parameter that a scheduler declares. Its

@@ -91,7 +91,6 @@ func TestPlacementRefusals(t *testing.T) {
 		_, err := sched.Source().With(setting)
 		assert.ErrorContains(t, err, "want", setting)
 	}
-	assert.ErrorContains(t, observing(nil, sched.Param{Name: "split"}).Check(), "already taken")
 
 	_, err := sched.Scheduler{Name: "whole", Program: func(*sched.ProgramInput) (cfg.Layout, error) { return nil, nil }}.With("split")
 	assert.ErrorContains(t, err, `unknown parameter "split"`)
@@ -100,7 +99,7 @@ func TestPlacementRefusals(t *testing.T) {
 	require.NoError(t, err)
 	p, _ := graphgen.Program(diamond())
 	_, err = spec.Layout(sched.ProgramInput{Program: p})
-	assert.ErrorContains(t, err, "need a training profile")
+	assert.ErrorContains(t, err, "+split needs a training profile")
 }
 
 func TestEntryHeatIgnoresLoops(t *testing.T) {
@@ -125,7 +124,18 @@ func TestCDSortUsesTheTrueOffsetOfACall(t *testing.T) {
 	}
 }
 
-func TestASchedulerKeepsItsOwnHeatParameter(t *testing.T) {
-	own := observing(func(in *sched.FuncInput) { assert.Equal(t, 7, in.Params.Int("heat")) }, sched.IntParam("heat", 1, 0, 9, ""))
-	placed(t, own, []string{"heat=7", "funcs=c3"}, diamond())
+func TestAPassesParameterNamesAreTaken(t *testing.T) {
+	for _, name := range []string{"split", "funcs", "heat", "align", "dup", "dup-by"} {
+		assert.ErrorContains(t, observing(nil, sched.Param{Name: name}).Check(), `"`+name+`" is already taken: rename it`)
+	}
+}
+
+func TestASpecNeedsWhatItsPassesNeed(t *testing.T) {
+	for setting, want := range map[string][2]bool{
+		"heat=entry": {}, "align=1": {}, "dup=0.0": {}, "split": {true}, "funcs=c3": {true}, "align=2": {true}, "dup=1": {true, true},
+	} {
+		spec, err := sched.Source().With(setting)
+		require.NoError(t, err)
+		assert.Equal(t, want, [2]bool{spec.NeedsTraining(), spec.NeedsTimeline()}, setting)
+	}
 }

@@ -4,6 +4,9 @@
 // sees trees, so the same one serves programs, saved profiles and other
 // compilers' graphs. Hand yours to tracesched.Main beside [Builtin], and test
 // it with package schedtest.
+//
+// A [Spec] runs a scheduler among the passes that its parameters turn on: copies,
+// block order, splitting, function order and alignment. passes.go lists them.
 package sched
 
 import (

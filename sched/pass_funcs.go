@@ -10,21 +10,44 @@ import (
 
 var funcOrders = map[string]func(funcorder.Graph) []int{"ph": funcorder.PettisHansen, "c3": funcorder.C3, "cdsort": funcorder.CDSort}
 
-// callGraph describes the first section of a layout, with the sizes and offsets
-// after jump fix-ups.
-func (pl placement) callGraph(p *cfg.Program, layout cfg.Layout, heat [][]int64, train, fixups cfg.Profile) funcorder.Graph {
-	image := cost.Place(p, layout, fixups)
-	graph := funcorder.Graph{Funcs: make([]funcorder.Func, len(p.Funcs))}
+// orderFuncs orders the functions of each section by the calls between them.
+func orderFuncs(st *passState) error {
+	order := funcOrders[st.Params.Text("funcs")](callGraph(st))
+	st.layout = arrangeFuncs(st.layout, order, len(order))
+	return nil
+}
+
+// arrangeFuncs sorts a layout by section, and then by the order of functions.
+func arrangeFuncs(layout cfg.Layout, order []int, funcs int) cfg.Layout {
+	parts := make([][coldSection + 1]cfg.Layout, funcs)
 	for _, slot := range layout {
+		parts[slot.Func][slot.Section] = append(parts[slot.Func][slot.Section], slot)
+	}
+	layout = layout[:0]
+	for section := range coldSection + 1 {
+		for _, f := range order {
+			layout = append(layout, parts[f][section]...)
+		}
+	}
+	return layout
+}
+
+// callGraph describes the first section of the layout, with the sizes and offsets
+// after jump fix-ups.
+func callGraph(st *passState) funcorder.Graph {
+	p, train, heat := st.Program, st.Profile, st.heat()
+	image := cost.Place(p, st.layout, st.spec.Training(train))
+	graph := funcorder.Graph{Funcs: make([]funcorder.Func, len(p.Funcs))}
+	for _, slot := range st.layout {
 		if slot.Section != coldSection {
 			fn := &graph.Funcs[slot.Func]
 			fn.Size += image.Blocks[slot.Func][slot.Block].Size
 			fn.Count += min(heat[slot.Func][slot.Block], math.MaxInt64-fn.Count)
 		}
 	}
-	index := p.Index()
+	index, byEntries := p.Index(), st.Params.Text("heat") == "entry"
 	for f, blocks := range image.Blocks {
-		if pl.entryHeat {
+		if byEntries {
 			graph.Funcs[f].Count = entries(p.Funcs[f], train[f], heat[f][0])
 		}
 		if len(train[f].Calls) == 0 {

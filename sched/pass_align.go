@@ -13,26 +13,28 @@ const alignRatio = 1000
 // alignLoops aligns the head of each hot loop: the block that it most often
 // branches back to, which in a rotated loop is not the header. A head that is
 // more often fallen into, through the padding, is left alone.
-func alignLoops(p *cfg.Program, layout cfg.Layout, heat [][]int64, train cfg.Profile, align int) {
+func alignLoops(st *passState) error {
+	p, heat, align := st.Program, st.heat(), st.Params.Int("align")
 	var hottest int64
 	position := make([][]int, len(p.Funcs))
 	for f := range p.Funcs {
 		position[f] = make([]int, len(heat[f]))
 		hottest = max(hottest, slices.Max(heat[f]))
 	}
-	for i, slot := range layout {
+	for i, slot := range st.layout {
 		position[slot.Func][slot.Block] = i
 	}
 	for f, g := range p.Funcs {
 		if heat[f][0] == 0 {
 			continue
 		}
-		for _, head := range loopHeads(g, train[f], position[f]) {
+		for _, head := range loopHeads(g, st.Profile[f], position[f]) {
 			if head.back > 0 && head.back >= max(head.fallen, hottest/alignRatio) {
-				layout[position[f][head.block]].Align = align
+				st.layout[position[f][head.block]].Align = align
 			}
 		}
 	}
+	return nil
 }
 
 type loopHead struct {

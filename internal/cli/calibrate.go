@@ -13,7 +13,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/cli/calibrate"
-	"github.com/tracesched/tracesched/internal/native"
+	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
 	"github.com/tracesched/tracesched/internal/result"
@@ -62,8 +62,8 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if app.warn(warnings...); err != nil {
 			return err
 		}
-		if timedOn := report.Values(results, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != native.Processor() {
-			return usage(fmt.Sprintf("the builds were timed on %s, and -cpu=host is for %s: give -o", timedOn[0], native.Processor()))
+		if timedOn := report.Values(results, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != clock.Processor() {
+			return usage(fmt.Sprintf("the builds were timed on %s, and -cpu=host is for %s: give -o", timedOn[0], clock.Processor()))
 		}
 		return app.calibrate(ctx, results, *startName, *path, *plot)
 	}

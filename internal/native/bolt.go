@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // boltOptions are those that BOLT's authors recommend for layout. None brings huge pages.
@@ -37,7 +38,7 @@ func (r *round) buildBolt(ctx context.Context, l *layout) (err error) {
 	}
 	return r.step(l.binary, args, []string{r.tools.bolt, base.binary, r.boltProfile}, func() error {
 		r.log(l.name + ": rewriting")
-		_, err := output(exec.CommandContext(ctx, r.tools.bolt, args...))
+		_, err := process.Output(ctx, r.tools.bolt, args...)
 		return err
 	})
 }
@@ -67,7 +68,7 @@ func (r *round) profileByBolt(ctx context.Context, name string, in Input, option
 	raw, profile := counting.path("raw"), counting.path(in.id()+".fdata")
 	args := append([]string{base.binary, "-instrument", "--instrumentation-file=" + filepath.Join(raw, "process"), "-o", counting.binary}, options...)
 	err := r.step(counting.binary, args, []string{r.tools.bolt, base.binary}, func() error {
-		_, err := output(exec.CommandContext(ctx, r.tools.bolt, args...))
+		_, err := process.Output(ctx, r.tools.bolt, args...)
 		return err
 	})
 	if err != nil {
@@ -78,7 +79,7 @@ func (r *round) profileByBolt(ctx context.Context, name string, in Input, option
 			return err
 		}
 		defer os.RemoveAll(raw)
-		if _, _, err := r.execute(ctx, execution{binary: counting.binary, input: in}); err != nil {
+		if err := r.train(ctx, counting.binary, in); err != nil {
 			return err
 		}
 		entries, err := os.ReadDir(raw)

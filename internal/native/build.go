@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
+	"github.com/tracesched/tracesched/internal/clock/process"
 	"github.com/tracesched/tracesched/internal/emit/clang"
 )
 
@@ -99,7 +99,7 @@ func (r *round) buildExport(ctx context.Context, l *layout, export *clang.Export
 	if err != nil {
 		return err
 	}
-	if _, err := output(exec.CommandContext(ctx, r.tools.clang, "-c", padding, "-o", l.path("padding.o"))); err != nil {
+	if _, err := process.Output(ctx, r.tools.clang, "-c", padding, "-o", l.path("padding.o")); err != nil {
 		return err
 	}
 	how := r.optimised

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
@@ -124,10 +125,10 @@ func (o *Outcome) WriteDetails(folder string) error {
 	for _, t := range o.Timings {
 		record := []string{t.Program, t.Layout, countsWord(t.IsExact), fmt.Sprint(len(t.Ratios))}
 		for _, q := range []float64{0, 0.25, 0.5, 0.75, 1} {
-			record = append(record, fmt.Sprintf("%.3f", 1000*quantile(t.Seconds, q)))
+			record = append(record, fmt.Sprintf("%.3f", 1000*clock.Quantile(t.Seconds, q)))
 		}
 		for _, q := range []float64{0.25, 0.5, 0.75} {
-			record = append(record, fmt.Sprintf("%.4f", quantile(t.Ratios, q)))
+			record = append(record, fmt.Sprintf("%.4f", clock.Quantile(t.Ratios, q)))
 		}
 		out.Write(record...)
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/clock"
+	"github.com/tracesched/tracesched/internal/clock/process"
 	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
@@ -42,7 +44,7 @@ func (r *round) record(ctx context.Context, l *layout, in Input) error {
 			err = fmt.Errorf("on the %s input it exited with status %d", in.id(), outcome.ExitStatus)
 		}
 		if err != nil {
-			return fmt.Errorf("%w\n%s", err, strings.TrimSpace(lastLines.FindString(stderr.String()[max(0, stderr.Len()-4000):])))
+			return fmt.Errorf("%w\n%s", err, process.Tail(stderr.String()))
 		}
 		for _, warning := range outcome.Warnings {
 			r.log(l.String() + ": " + warning)
@@ -54,7 +56,7 @@ func (r *round) record(ctx context.Context, l *layout, in Input) error {
 	}
 	printed, err := os.ReadFile(printedPath)
 	if want, known := r.printed[in.id()]; err == nil && known && want != string(printed) {
-		return fmt.Errorf("on the %s input %w", in.id(), errOutputDiffers)
+		return fmt.Errorf("on the %s input %w", in.id(), clock.ErrOutputDiffers)
 	}
 	r.printed[in.id()] = string(printed)
 	return cmp.Or(err, r.checkFairness(l, in))

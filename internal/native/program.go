@@ -2,7 +2,6 @@ package native
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/tracesched/tracesched/internal/clock"
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // A Program says how to build one, and what to run it on.
@@ -58,7 +60,7 @@ const suiteFolder = "bench/real"
 
 // FromSuite returns the named programs of the real suite, or all.
 func FromSuite(ctx context.Context, out string, names []string) (programs []Program, err error) {
-	listed, err := output(exec.CommandContext(ctx, suiteFolder+"/build", "--list"))
+	listed, err := process.Output(ctx, suiteFolder+"/build", "--list")
 	if err != nil {
 		return nil, fmt.Errorf("run -suite from the root of the checkout: %w", err)
 	}
@@ -133,7 +135,7 @@ func (p *Program) prepare(ctx context.Context, binary string, in Input) (*os.Fil
 		before := exec.CommandContext(ctx, "sh", "-c", p.Before)
 		before.Dir = p.folder
 		before.Env = append(before.Environ(), "INPUT="+in.Name)
-		if _, err := output(before); err != nil {
+		if _, err := process.Run(before); err != nil {
 			return nil, fmt.Errorf("-before: %w", err)
 		}
 	}
@@ -152,29 +154,23 @@ func (p *Program) prepare(ctx context.Context, binary string, in Input) (*os.Fil
 	return os.Open(in.Stdin)
 }
 
-// An execution is one run of a build, perhaps under another command.
-type execution struct {
-	binary string
-	input  Input
-	under  []string
-	env    []string
-}
-
-// execute returns what a build prints, and how long it ran by the clock.
-func (p *Program) execute(ctx context.Context, e execution) (printed string, seconds float64, err error) {
-	stdin, err := p.prepare(ctx, e.binary, e.input)
+// command prepares a run of a build. Its Stdin is an open file.
+func (p *Program) command(ctx context.Context, binary string, in Input) (*exec.Cmd, error) {
+	stdin, err := p.prepare(ctx, binary, in)
 	if err != nil {
-		return "", 0, err
+		return nil, err
 	}
-	defer stdin.Close()
-	words := slices.Concat(e.under, []string{p.Exe}, e.input.Args)
-	command := exec.CommandContext(ctx, words[0], words[1:]...)
-	command.Stdin, command.Env = stdin, append(os.Environ(), e.env...)
-	seconds, err = onOneCore(func() (err error) {
-		printed, err = output(command)
-		return err
-	})
-	return printed, seconds, err
+	command := exec.CommandContext(ctx, p.Exe, in.Args...)
+	command.Stdin, command.Dir = stdin, p.folder
+	return command, nil
 }
 
-var errOutputDiffers = errors.New("it prints something else than the other builds: the program must be deterministic")
+// train runs an instrumented build, with more variables in its environment.
+func (p *Program) train(ctx context.Context, binary string, in Input, env ...string) error {
+	command, err := p.command(ctx, binary, in)
+	if err == nil {
+		command.Env = append(os.Environ(), env...)
+		_, _, err = clock.Run(command)
+	}
+	return err
+}

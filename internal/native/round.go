@@ -1,6 +1,6 @@
 // Package native takes layouts to a real processor. It builds a program with
 // clang's own layouts, with BOLT's and with each scheduler's, records each
-// build, and times them all.
+// build, and has package clock time them all.
 //
 // Schedulers see a recording of clang's build on the training input. All builds
 // share that build's profile and optimised code, so they differ in layout alone.
@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
@@ -45,7 +46,7 @@ type Options struct {
 	MeasureTraining bool
 	// Prebuilt allows code in the executable that the wrappers did not compile.
 	Prebuilt bool
-	Clock    Clock
+	Clock    clock.Clock
 	Resume   bool
 	// Retime drops the timed runs of a round that did not finish, which Resume goes on from.
 	Retime bool

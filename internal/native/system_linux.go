@@ -4,60 +4,59 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
-	"syscall"
+	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-func coresOf(set *unix.CPUSet) (cores []int) {
-	for core := 0; len(cores) < set.Count(); core++ {
-		if set.IsSet(core) {
-			cores = append(cores, core)
+// adoptOrphans keeps a process among our descendants when its parent ends, even in a session of its own.
+func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+// reapOrphans clears away those that have ended. No command of ours may be running.
+func reapOrphans() {
+	for {
+		if pid, _ := unix.Wait4(-1, nil, unix.WNOHANG, nil); pid <= 0 {
+			return
 		}
 	}
-	return cores
 }
 
-func timesOnSmallCore() (isSmall bool) {
-	var allowed unix.CPUSet
-	if unix.SchedGetaffinity(0, &allowed) == nil {
-		_, isSmall = timingCore(coresOf(&allowed), largeCores())
-	}
-	return isSmall
-}
-
-// onOneCore times some work. A process that it starts stays on the [timingCore].
-func onOneCore(work func() error) (seconds float64, err error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var allowed, chosen unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return 0, err
-	}
-	core, _ := timingCore(coresOf(&allowed), largeCores())
-	chosen.Set(core)
-	if err := unix.SchedSetaffinity(0, &chosen); err != nil {
-		return 0, err
-	}
-	defer unix.SchedSetaffinity(0, &allowed)
+// endDescendants asks them to end, so that make removes a file that is half written, and then kills the rest.
+func endDescendants() {
+	const grace, limit = 150 * time.Millisecond, 2 * time.Second // another user's process cannot be killed
 	start := time.Now()
-	err = work()
-	return time.Since(start).Seconds(), err
+	for _, pid := range descendants() {
+		_ = unix.Kill(pid, unix.SIGTERM) // it may have just ended
+	}
+	for left := descendants(); len(left) > 0 && time.Since(start) < limit; left = descendants() {
+		for i := 0; i < len(left) && time.Since(start) > grace; i++ {
+			_ = unix.Kill(left[i], unix.SIGKILL)
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
-// inOwnGroup lets a command be paused and killed together with its children.
-func inOwnGroup(command *exec.Cmd) *exec.Cmd {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return unix.Kill(-command.Process.Pid, unix.SIGKILL) }
-	return command
+// descendants returns those that have not ended.
+func descendants() []int {
+	children := map[int][]int{}
+	paths, _ := filepath.Glob("/proc/[0-9]*/stat") // the pattern is well formed
+	for _, path := range paths {
+		stat, _ := os.ReadFile(path) // "PID (NAME) STATE PARENT ...", unless it is gone
+		if fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])); len(fields) > 1 && fields[0] != "Z" {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			parent, _ := strconv.Atoi(fields[1])
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	found := children[os.Getpid()]
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i]]...)
+	}
+	return found
 }
-
-// These fail only for a group that has just ended, which Wait then tells.
-func pause(command *exec.Cmd)  { _ = unix.Kill(-command.Process.Pid, unix.SIGSTOP) }
-func resume(command *exec.Cmd) { _ = unix.Kill(-command.Process.Pid, unix.SIGCONT) }
 
 // lock keeps two rounds from mixing their builds in one folder.
 func lock(folder string) (unlock func(), err error) {

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 type tools struct{ clang, profdata, readobj, bolt string }
@@ -23,7 +24,7 @@ func findTools(ctx context.Context, clang string) (t tools, err error) {
 		name string
 		path *string
 	}{{"llvm-profdata", &t.profdata}, {"llvm-readobj", &t.readobj}, {"ld.lld", &linker}} {
-		path, err := output(exec.CommandContext(ctx, t.clang, "-print-prog-name="+tool.name))
+		path, err := process.Output(ctx, t.clang, "-print-prog-name="+tool.name)
 		if err != nil {
 			return t, err
 		}
@@ -40,24 +41,4 @@ func findTools(ctx context.Context, clang string) (t tools, err error) {
 		}
 	}
 	return t, nil
-}
-
-var lastLines = regexp.MustCompile(`(?:.*\n?){0,30}$`)
-
-// output returns a command's standard output. The end of its standard error goes into the error.
-func output(command *exec.Cmd) (string, error) {
-	outcome := capture(command)
-	return outcome(command.Run())
-}
-
-// capture collects a command's output. Given how the command ended, outcome returns that, or an error with its last words.
-func capture(command *exec.Cmd) (outcome func(exit error) (string, error)) {
-	var stdout, stderr strings.Builder
-	command.Stdout, command.Stderr = &stdout, &stderr
-	return func(exit error) (string, error) {
-		if text := stderr.String(); exit != nil {
-			return "", fmt.Errorf("%.300s: %w\n%s", command, exit, strings.TrimSpace(lastLines.FindString(text[max(0, len(text)-4000):])))
-		}
-		return stdout.String(), nil
-	}
 }

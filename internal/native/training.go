@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
+
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // instrument makes clang's profile in both of its ways. A process that ends by _exit writes no usual profile.
@@ -57,7 +58,7 @@ func (r *round) trainClang(ctx context.Context, name, pattern string, flags ...s
 		}
 		merge, p.totals = append(merge, run), append(p.totals, total)
 	}
-	_, err := output(exec.CommandContext(ctx, r.tools.profdata, merge...))
+	_, err := process.Output(ctx, r.tools.profdata, merge...)
 	return p, err
 }
 
@@ -72,18 +73,17 @@ func (r *round) profileRun(ctx context.Context, l *layout, in Input, pattern, pr
 	if err := os.WriteFile(filepath.Join(raw, "none.proftext"), []byte(":ir\n"), 0o666); err != nil {
 		return err
 	}
-	env := []string{"LLVM_PROFILE_FILE=" + filepath.Join(raw, pattern)}
-	if _, _, err := r.execute(ctx, execution{binary: l.binary, input: in, env: env}); err != nil {
+	if err := r.train(ctx, l.binary, in, "LLVM_PROFILE_FILE="+filepath.Join(raw, pattern)); err != nil {
 		return err
 	}
-	_, err = output(exec.CommandContext(ctx, r.tools.profdata, "merge", "-o", profile, raw))
+	_, err = process.Output(ctx, r.tools.profdata, "merge", "-o", profile, raw)
 	return err
 }
 
 var totalCountLine = regexp.MustCompile(`(?m)^Total count: (\d+)$`)
 
 func (r *round) totalCount(ctx context.Context, profile string) (int64, error) {
-	summary, err := output(exec.CommandContext(ctx, r.tools.profdata, "show", "--detailed-summary", profile))
+	summary, err := process.Output(ctx, r.tools.profdata, "show", "--detailed-summary", profile)
 	if err != nil {
 		return 0, err
 	}

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // WrapperWord starts the arguments of a wrapper's call of the command. The recipe's file and cc or c++ follow.
@@ -73,7 +75,7 @@ func (r *round) runBuild(ctx context.Context, l *layout) error {
 	command := exec.CommandContext(ctx, "sh", "-c", "exec >&2\n"+r.Build)
 	command.Env = slices.Concat(os.Environ(), r.wrapperEnv(), []string{"LLVM_PROFILE_FILE=" + os.DevNull})
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) } // so that make can clean up
-	if _, err := output(command); err != nil {
+	if _, err := process.Run(command); err != nil {
 		return err
 	}
 	switch after, err := os.Stat(r.Exe); {

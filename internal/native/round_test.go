@@ -1,4 +1,4 @@
-package main
+package native_test
 
 import (
 	"encoding/csv"
@@ -77,14 +77,14 @@ func TestRound(t *testing.T) {
 	if need(t, "19"); testing.Short() {
 		t.Skip("builds programs")
 	}
-	tools := t.TempDir()
-	mustRun(t, "", "go", "build", "-o", tools, ".", "../../cmd/experiment")
-	for _, test := range []struct{ version, source, experiment string }{{"19", "words.c", filepath.Join(tools, "experiment")}, {"22", "throws.cpp", ""}} {
+	experiment := filepath.Join(t.TempDir(), "experiment")
+	mustRun(t, "", "go", "build", "-o", experiment, "../../cmd/experiment")
+	for _, test := range []struct{ version, source string }{{"19", "words.c"}, {"22", "throws.cpp"}} {
 		t.Run(test.source, func(t *testing.T) {
 			need(t, test.version)
 			t.Parallel()
 			out, ref := filepath.Join(t.TempDir(), "a round"), strings.Repeat(refText, 20)
-			_, log := mustRun(t, "", filepath.Join(tools, "native"), "-clang=clang-"+test.version, "-experiment="+test.experiment, "-out="+out,
+			_, log := mustRun(t, "", experiment, "native", "-clang=clang-"+test.version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-prebuilt",
 				"-rounds=2", "-estimated=random", "-sched=exttsp+split+funcs=cdsort", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref),
 				"--", filepath.Join("testdata", test.source))
 			for _, folder := range []string{"random.estimated", "exttsp+split+funcs=cdsort.exact"} {

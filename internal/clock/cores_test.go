@@ -1,4 +1,4 @@
-package native
+package clock
 
 import (
 	"testing"

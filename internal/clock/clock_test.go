@@ -1,4 +1,4 @@
-package native
+package clock
 
 import (
 	"math"
@@ -52,9 +52,9 @@ func checkCoverage(t *testing.T, clock Clock, machine func(*rand.Rand, int, ...f
 	covered, widths := 0, 0.0
 	for range trials {
 		changes := clock.changesOf(machine(r, 30, truth...), 1)
-		assert.Equal(t, change{1, 0}, changes[1])
+		assert.Equal(t, Change{1, 0}, changes[1])
 		for _, build := range []int{0, 2, 3} {
-			if widths += changes[build].margin / truth[build]; 100*math.Abs(changes[build].ratio-truth[build]) <= changes[build].margin {
+			if widths += changes[build].Margin / truth[build]; 100*math.Abs(changes[build].Ratio-truth[build]) <= changes[build].Margin {
 				covered++
 			}
 		}
@@ -65,8 +65,8 @@ func checkCoverage(t *testing.T, clock Clock, machine func(*rand.Rand, int, ...f
 
 func TestOneRoundGivesItsOwnRatiosAndNoInterval(t *testing.T) {
 	changes := Clock{}.changesOf([][]timedRun{{{2, 3}, {0, 2}, {1, 1}}}, 0)
-	assert.InDeltaSlice(t, []float64{1, 0.5, 1.5}, []float64{changes[0].ratio, changes[1].ratio, changes[2].ratio}, 1e-9)
-	assert.True(t, math.IsNaN(changes[1].margin))
+	assert.InDeltaSlice(t, []float64{1, 0.5, 1.5}, []float64{changes[0].Ratio, changes[1].Ratio, changes[2].Ratio}, 1e-9)
+	assert.True(t, math.IsNaN(changes[1].Margin))
 }
 
 func TestAutoStopsAtItsPrecision(t *testing.T) {

@@ -1,8 +1,9 @@
-package native
+package clock
 
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -29,4 +30,19 @@ func timingCore(allowed []int, large string) (core int, isSmall bool) {
 		return allowed[len(allowed)-1], large != ""
 	}
 	return core, false
+}
+
+var processorFields = regexp.MustCompile(`(?s)cpu family\s*: (\d+)\s*model\s*: (\d+)\s*model name\s*: ([^\n]*)`)
+
+// Processor names this machine's. A virtual machine may give only the brand, so the family and the model follow.
+func Processor() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	if m := processorFields.FindSubmatch(info); m != nil {
+		name := fmt.Sprintf("%s (family %s, model %s)", m[3], m[1], m[2])
+		if timesOnSmallCore() {
+			name += ", small core"
+		}
+		return name
+	}
+	return "unknown"
 }

@@ -1,12 +1,13 @@
-package native
+package clock
 
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"time"
+
+	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // A shared machine's speed changes within a second, so two runs in a row may differ by a tenth.
@@ -23,8 +24,8 @@ type racer struct {
 	spent   time.Duration
 }
 
-// inTurns runs the builds side by side, and returns what each printed and its seconds.
-func (r *round) inTurns(ctx context.Context, layouts []*layout) (printed []string, seconds []float64, err error) {
+// inTurns runs the contenders side by side, and returns what each printed and its seconds.
+func (c Clock) inTurns(ctx context.Context, contenders []Contender, round int) (printed []string, seconds []float64, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var racers []*racer
 	defer func() {
@@ -35,29 +36,18 @@ func (r *round) inTurns(ctx context.Context, layouts []*layout) (printed []strin
 			}
 		}
 	}()
-	for place, l := range layouts {
-		// Paths go by place and are equally long, so that no build keeps a lucky one.
-		p := r.Program
-		if p.Exe = fmt.Sprintf("%s.turn%03d", p.Exe, place); p.Before != "" {
-			p.folder = r.path(fmt.Sprintf("turns/%03d", place))
-			if err := os.MkdirAll(p.folder, 0o777); err != nil {
-				return nil, nil, err
-			}
-		}
-		defer os.Remove(p.Exe)
-		stdin, err := p.prepare(ctx, l.binary, r.Ref)
+	for place, contender := range contenders {
+		command, err := contender.Prepare(ctx, round, place)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("%s: %w", contender.Name, err)
 		}
-		defer stdin.Close()
-		command := exec.CommandContext(ctx, p.Exe, r.Ref.Args...)
-		command.Stdin, command.Dir = stdin, p.folder
-		racers = append(racers, &racer{command: inOwnGroup(command), outcome: capture(command)})
+		defer closeInput(command)
+		racers = append(racers, &racer{command: inOwnGroup(command), outcome: process.Capture(command)})
 	}
 	for slices.ContainsFunc(racers, func(run *racer) bool { return !run.isOver }) {
 		for place, run := range racers {
-			if err := run.takeTurn(r.Clock.Turn); err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", layouts[place], err)
+			if err := run.takeTurn(c.Turn); err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", contenders[place].Name, err)
 			}
 		}
 	}

@@ -133,7 +133,7 @@ type Program struct {
 	// JumpSize is the bytes that a block gains or loses with a jump. It is 0
 	// for another compiler's graphs, whose sizes are taken as given.
 	JumpSize int
-	// Objects are set for recorded x86-64 code, whose jumps take 2, 5 or 6 bytes as their distances need.
+	// Objects are set for machine code, whose jumps are as long as their distances need.
 	Objects []Object
 }
 

@@ -80,6 +80,17 @@ func (l Layout) Orders(p *Program) [][]int {
 	return orders
 }
 
+// Fragments cuts the layout wherever the function or the section changes.
+func (l Layout) Fragments() (fragments []Layout) {
+	start := 0
+	for i := 1; i <= len(l); i++ {
+		if i == len(l) || l[i].Func != l[start].Func || l[i].Section != l[start].Section {
+			fragments, start = append(fragments, l[start:i:i]), i
+		}
+	}
+	return fragments
+}
+
 // Check reports why l is not a layout of p.
 func (l Layout) Check(p *Program) error {
 	for i, s := range l {

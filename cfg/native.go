@@ -5,9 +5,14 @@ type Object struct {
 	Name  string
 	Funcs int // how many: they follow those of the object before
 	Addr  int // where its code was loaded, rounded down to a page
+	// Architecture names its instruction set, as Go does. If it is empty, that is amd64.
+	Architecture string
 }
 
-// Loaded is a block of x86-64 code as it was loaded. Its Size is a body that no
+// IsMachineCode reports whether the program is a real processor's instructions, and not the model machine's or bare graphs.
+func (p *Program) IsMachineCode() bool { return p.Objects != nil }
+
+// Loaded is a block of machine code as it was loaded. Its Size is a body that no
 // layout changes, and then these jumps.
 type Loaded struct {
 	Offset int // from its object's Addr

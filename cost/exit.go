@@ -13,7 +13,7 @@ type Exit struct {
 func (im *Image) Exit(s cfg.Step) (e Exit) {
 	b := &im.Blocks[s.Func][s.Block]
 	last, branchSize, jumpSize, transfer := int(s.Last), int(b.BranchSize), int(b.JumpSize), s.Transfer
-	if im.Program.Objects == nil {
+	if !im.Program.IsMachineCode() {
 		last, branchSize, jumpSize = instructionSize, instructionSize*min(b.Branch+1, 1), instructionSize*min(b.Jump+1, 1)
 	}
 	switch {

@@ -37,14 +37,14 @@ type Placed struct {
 // The training profile, which may be nil, decides which side of a branch pays
 // for an added jump.
 //
-// Recorded code is placed object by object, with x86-64's jumps. An object whose
+// Recorded code is placed object by object, with the jumps of its instruction set. An object whose
 // order is unchanged is exactly as it was loaded.
 func Place(p *cfg.Program, layout cfg.Layout, train cfg.Profile) *Image {
 	im := &Image{Program: p, Blocks: make([][]Placed, len(p.Funcs))}
 	for f, g := range p.Funcs {
 		im.Blocks[f] = make([]Placed, len(g.Blocks))
 	}
-	if p.Objects != nil {
+	if p.IsMachineCode() {
 		im.placeNative(layout, train)
 		return im
 	}
@@ -134,7 +134,7 @@ const instructionSize = 4
 
 // Instructions returns how many a step fetches.
 func (im *Image) Instructions(s cfg.Step) int {
-	if im.Program.Objects == nil {
+	if !im.Program.IsMachineCode() {
 		return im.Span(s).Size / instructionSize
 	}
 	n, b := int(s.Instructions), &im.Blocks[s.Func][s.Block]

@@ -5,8 +5,9 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 
-	"github.com/tracesched/tracesched/internal/emit/clang"
+	"github.com/tracesched/tracesched/internal/emit"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/request"
@@ -17,43 +18,52 @@ import (
 func defineExport(app *App, flags *flag.FlagSet) action {
 	common := defineSingle(flags)
 	specText := flags.String("sched", "", "the `SCHEDULER` that lays the binary out")
-	listPath := flags.String("o", "", "write the block list, for clang's -fbasic-block-sections=list=, to `FILE`")
-	orderPath := flags.String("symbol-order", "", "write the order of functions, for lld's --symbol-ordering-file=, to `FILE`")
-	paddingPath := flags.String("padding", "", "write assembly to link in, which carries the layout's alignment, to `FILE`; needs -symbol-order")
+	paths := map[string]*string{}
+	for _, e := range emit.Table {
+		for _, o := range e.Outputs {
+			paths[o.Flag] = flags.String(o.Flag, "", o.Usage)
+		}
+	}
 	return func(ctx context.Context, names []string) error {
 		if *specText == "" {
 			return usage("name a scheduler, as in -sched=exttsp")
 		}
-		reach := clang.Blocks
-		switch {
-		case *paddingPath != "" && *orderPath == "":
-			return usage("-padding needs -symbol-order")
-		case *paddingPath != "":
-			reach = clang.Addresses
-		case *orderPath != "":
-			reach = clang.Pieces
+		emitter, outputs, err := chooseEmitter(paths)
+		if err != nil {
+			return err
 		}
 		spec, err := app.catalog.ParseSpec("sched", *specText)
 		if err != nil {
 			return err
 		}
-		outputs := []output{{path: cmp.Or(*listPath, "-")}, {path: *orderPath}, {path: *paddingPath}}
 		s, err := common.resolve(ctx, app, names, outputs...)
 		if err != nil {
 			return err
 		}
 		named := append(request.SpecFiles(unwatched, spec), request.ProcessorFiles(unwatched, &common.sweep, spec)...)
-		if err := cmp.Or(checkNative(s.file), checkOutputs(named, outputs...)); err != nil {
+		if err := cmp.Or(checkNative(s.file, emitter), checkOutputs(named, outputs...)); err != nil {
 			return err
 		}
-		export, err := s.export(ctx, spec, reach)
+		files, warnings, err := s.export(ctx, spec, emitter, outputs)
 		if err != nil {
 			return err
 		}
-		app.warn(common.inputs.Warnings([]source.File{s.file}, []sched.Spec{spec})...)
-		app.warn(export.Warnings...)
-		return app.writeTogether(ctx, outputs, [][]byte{export.BlockList, export.SymbolOrder, export.Padding})
+		app.warn(append(common.inputs.Warnings([]source.File{s.file}, []sched.Spec{spec}), warnings...)...)
+		return app.writeTogether(ctx, outputs, files)
 	}
+}
+
+// chooseEmitter returns the one whose files are named, or else the first. Its first file goes to standard output by default.
+func chooseEmitter(paths map[string]*string) (chosen *emit.Emitter, outputs []output, err error) {
+	isNamed := func(o emit.Output) bool { return *paths[o.Flag] != "" }
+	chosen = emit.Table[max(0, slices.IndexFunc(emit.Table, func(e *emit.Emitter) bool { return slices.ContainsFunc(e.Outputs, isNamed) }))]
+	for _, o := range chosen.Outputs {
+		if outputs = append(outputs, output{path: *paths[o.Flag]}); isNamed(o) && o.Needs != "" && *paths[o.Needs] == "" {
+			return nil, nil, usage("-" + o.Flag + " needs -" + o.Needs)
+		}
+	}
+	outputs[0].path = cmp.Or(outputs[0].path, "-")
+	return chosen, outputs, nil
 }
 
 // writeTogether replaces no file unless all are safe in drafts.
@@ -72,7 +82,7 @@ func (app *App) writeTogether(ctx context.Context, outputs []output, data [][]by
 	return app.outputBytes(ctx, "-", data[last])
 }
 
-func checkNative(file source.File) error {
+func checkNative(file source.File, e *emit.Emitter) error {
 	if file.Traits().Has(setting.Native) {
 		return nil
 	}
@@ -81,17 +91,28 @@ func checkNative(file source.File) error {
 		return err
 	}
 	r.Close()
-	return fmt.Errorf("%s: export needs an ELF binary, built by clang with -fbasic-block-address-map, or a recording of one", file.Name)
+	return fmt.Errorf("%s: export needs %s", file.Name, e.Needs)
 }
 
-func (s *single) export(ctx context.Context, spec sched.Spec, reach clang.Reach) (*clang.Export, error) {
+func (s *single) export(ctx context.Context, spec sched.Spec, e *emit.Emitter, outputs []output) (files [][]byte, warnings []string, err error) {
 	loaded, err := source.Load(ctx, s.file, s.Values, s.inputs)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	profiled, err := s.learn(ctx, loaded, spec)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return loaded.Export(spec, profiled, s.Values, reach)
+	in, err := loaded.LayoutFor(e, spec, profiled, s.Values)
+	if err != nil {
+		return nil, nil, err
+	}
+	var wanted []bool
+	for _, o := range outputs {
+		wanted = append(wanted, o.path != "")
+	}
+	if files, warnings, err = e.Write(in, wanted); err != nil {
+		err = fmt.Errorf("%s: %w", s.file.Name, err)
+	}
+	return files, warnings, err
 }

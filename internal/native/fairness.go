@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
@@ -52,7 +53,7 @@ func checkInside(run *recording.Recording, first int64) error {
 	return nil
 }
 
-func (r *round) checkLibraries(libraries []recording.Object) error {
+func (r *round) checkLibraries(libraries []binary.Object) error {
 	for _, library := range libraries {
 		if first := r.libraries[library.Name]; first != nil && !slices.Contains(first, library.Hash) {
 			return fmt.Errorf("%s differs from the one that %s ran with, and only the executable may: "+
@@ -88,7 +89,7 @@ func checkCompiled(run *recording.Recording) error {
 const fewJumps = 1000
 
 // recordedJumps returns the first build's executable, and how many jumps each of its functions took on an input.
-func (r *round) recordedJumps(in Input) (exe *recording.Object, jumps []int64, err error) {
+func (r *round) recordedJumps(in Input) (exe *binary.Object, jumps []int64, err error) {
 	run, err := source.File{Name: r.layouts[0].recording(in)}.Recording()
 	if err != nil {
 		return nil, nil, err

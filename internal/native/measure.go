@@ -168,16 +168,16 @@ func (r *round) simulate(ctx context.Context, l *layout, s sched.Scheduler, reco
 // predict lays the pieces out as clang and lld will, from the recordings of clang's own build alone.
 func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row, error) {
 	base := r.layouts[0]
-	funcs, err := source.File{Name: base.recording(in)}.ExecutableSymbols()
+	run, err := source.File{Name: base.recording(in)}.Recording()
 	if err != nil {
 		return nil, err
 	}
 	// With no profile, a branch that needs a jump keeps its sense, as it does in clang.
 	follow := sched.Scheduler{Name: "predicted", NoProfile: true, Program: func(in *sched.ProgramInput) (cfg.Layout, error) {
-		return clang.Predict(l.pieces, funcs, in.Program), nil
+		return clang.Predict(l.pieces, run.Objects[0].Funcs, in.Program), nil
 	}}
 	follow.Copy = func(in *sched.ProgramInput) ([]*cfg.Expansion, error) {
-		return clang.Copies(l.pieces, funcs, in.Program)
+		return clang.Copies(l.pieces, run.Objects[0].Funcs, in.Program)
 	}
 	var trainings []string
 	for _, training := range r.Train {

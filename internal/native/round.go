@@ -18,6 +18,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/clock"
+	"github.com/tracesched/tracesched/internal/emit"
 	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
@@ -285,5 +286,9 @@ func (r *round) export(ctx context.Context, l *layout) (_ *clang.Export, err err
 	if err != nil {
 		return nil, err
 	}
-	return s.Export(l.spec, profiled.Sampled(s.Graphs, v.Training), v, clang.Addresses)
+	in, err := s.LayoutFor(emit.Clang, l.spec, profiled.Sampled(s.Graphs, v.Training), v)
+	if err != nil {
+		return nil, err
+	}
+	return clang.New(clang.Funcs(in.Program.Funcs, in.Funcs), in.Layout, in.Train, clang.Addresses)
 }

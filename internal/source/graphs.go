@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/study/setting"
-	"github.com/tracesched/tracesched/interp"
 	"github.com/tracesched/tracesched/profile"
 	"github.com/tracesched/tracesched/profile/llvm"
 )
@@ -25,7 +25,7 @@ func withCounts(s *Subject, counts cfg.Profile) *Subject {
 	return s
 }
 
-func (c counted) train(_ context.Context, on string, _ *cfg.Timeline) (Profiled, error) {
+func (c counted) train(_ context.Context, on string, _ bool) (Profiled, error) {
 	if on != setting.OnTrain && on != setting.OnRef {
 		return Profiled{}, fmt.Errorf("%s: -train-on=%s needs a program to run", c.File.Name, on)
 	}
@@ -33,7 +33,7 @@ func (c counted) train(_ context.Context, on string, _ *cfg.Timeline) (Profiled,
 }
 
 func (c counted) Measure(context.Context, func([]uint32)) (*Measured, error) {
-	return &Measured{Result: &interp.Result{Profile: c.counts}}, nil
+	return &Measured{Profile: c.counts}, nil
 }
 
 // Graphs reads a .jsonl file.
@@ -61,34 +61,44 @@ func loadBinary(ctx context.Context, f File, _ setting.Values, inputs Inputs) (s
 	f.Reread()
 	defer f.Reread()
 	s = &Subject{File: f, Ref: result.Estimates, inputs: inputs}
-	if s.Binary, err = llvm.Open(ctx, f.Name, inputs.Native.Readobj); err != nil {
-		return nil, err
-	}
-	if copied := s.Binary.Copied(); len(copied) > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: copied blocks share an id in %d of its functions, such as %s: "+
-			"an edge that no counted run took may lead to the wrong copy, and export leaves these functions out", f.Name, len(copied), copied[0]))
-	}
-	if len(inputs.Native.Counts) == 0 {
-		var counts cfg.Profile
-		s.Graphs, counts, err = s.Binary.Estimates()
-		return withCounts(s, counts), err
-	}
-	var files []llvm.CountFile
-	var names []string
-	for _, file := range inputs.Native.Counts {
-		files = append(files, llvm.CountFile{Name: file.Name, Open: func() (io.ReadCloser, error) { return file.Open() }})
-		names = append(names, file.Name)
-	}
-	sum, err := s.Binary.CountFiles(files...)
+	mapped, err := llvm.Open(ctx, f.Name, inputs.Native.Readobj)
 	if err != nil {
 		return nil, err
 	}
-	kind := result.ExactCounts
-	if len(sum.Warnings) > 0 {
-		kind = result.DoubtfulCounts
+	if copied := mapped.Copied(); len(copied) > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: copied blocks share an id in %d of its functions, such as %s: "+
+			"an edge that no counted run took may lead to the wrong copy, and export leaves these functions out", f.Name, len(copied), copied[0]))
 	}
-	s.Graphs, s.Ref, s.Warnings = sum.Program, kind+strings.Join(names, " and "), append(s.Warnings, sum.Warnings...)
-	return withCounts(s, sum.Profile), nil
+	counted, err := inputs.Native.count(mapped, s)
+	if err != nil {
+		return nil, err
+	}
+	s.Graphs, s.Warnings, s.Parts = counted.Program, append(s.Warnings, counted.Warnings...), []binary.Part{{Program: counted.Program}}
+	for _, symbols := range mapped.Symbols() {
+		s.Parts[0].Sources = append(s.Parts[0].Sources, binary.Func{Symbols: symbols, IsMapped: true})
+	}
+	return withCounts(s, counted.Profile), nil
+}
+
+// count returns callgrind's counts or else clang's estimates, and tells the subject which.
+func (n Native) count(mapped *llvm.Binary, s *Subject) (counted *llvm.Counted, err error) {
+	if len(n.Counts) == 0 {
+		counted = &llvm.Counted{}
+		counted.Program, counted.Profile, err = mapped.Estimates()
+		return counted, err
+	}
+	var files []llvm.CountFile
+	var names []string
+	for _, file := range n.Counts {
+		files = append(files, llvm.CountFile{Name: file.Name, Open: func() (io.ReadCloser, error) { return file.Open() }})
+		names = append(names, file.Name)
+	}
+	if counted, err = mapped.CountFiles(files...); err == nil && len(counted.Warnings) > 0 {
+		s.Ref = result.DoubtfulCounts + strings.Join(names, " and ")
+	} else {
+		s.Ref = result.ExactCounts + strings.Join(names, " and ")
+	}
+	return counted, err
 }
 
 // ReadProfile reads a saved profile, or clang's estimates from a binary.

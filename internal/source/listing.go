@@ -12,19 +12,7 @@ import (
 	"github.com/tracesched/tracesched/ir"
 )
 
-// Listings returns the way to a function's code, or nil if the subject has only graphs.
-func (s *Subject) Listings() func(f int, blocks []int) []result.Listing {
-	switch {
-	case s.Recorded != nil:
-		return func(f int, blocks []int) (all []result.Listing) {
-			for _, b := range blocks {
-				all = append(all, result.Listing{Code: s.Recorded.Disassemble(f, b)})
-			}
-			return all
-		}
-	case s.Program == nil:
-		return nil
-	}
+func (s *Subject) listTrees() func(f int, blocks []int) []result.Listing {
 	source := sync.OnceValue(s.File.lines)
 	return func(f int, blocks []int) (all []result.Listing) {
 		fn := canon.BasicBlocks(s.Program.Linear().Procs[f])

@@ -41,7 +41,7 @@ func newProgram(f File, compiled *interp.Program, trees *ir.Program, inputs Inpu
 	if err != nil {
 		return nil, err
 	}
-	s.runner, s.Ref = program{s, r}, r.ref.label()
+	s.runner, s.Ref, s.Listings = program{s, r}, r.ref.label(), s.listTrees()
 	for _, input := range append(slices.Clip(r.train), r.ref) {
 		s.Warnings = append(s.Warnings, input.warnings()...)
 	}
@@ -85,20 +85,27 @@ func (p program) Measure(ctx context.Context, onSteps func([]uint32)) (_ *Measur
 		}
 	}
 	outcome, err := p.run(ctx, p.runs.ref, config, check)
-	return &Measured{Result: outcome}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Measured{Profile: outcome.Profile, Steps: outcome.Steps, MaxStackBytes: outcome.MaxStackBytes, Stack: outcome.Stack}, nil
 }
 
-func (p program) train(ctx context.Context, on string, timeline *cfg.Timeline) (Profiled, error) {
+func (p program) train(ctx context.Context, on string, wantsTimeline bool) (Profiled, error) {
 	inputs, err := p.trainingInputs(on)
 	if err != nil {
 		return Profiled{}, err
+	}
+	var timelines []*cfg.Timeline
+	if wantsTimeline {
+		timelines = append(timelines, &cfg.Timeline{Steps: p.Steps})
 	}
 	var profiles []cfg.Profile
 	var names, warnings []string
 	for _, input := range inputs {
 		config := input.Config(p.inputs.Limits)
-		if timeline != nil {
-			config.OnSteps = timeline.Record
+		if wantsTimeline {
+			config.OnSteps = timelines[0].Record
 		}
 		outcome, err := p.run(ctx, input, config, nil)
 		if err != nil && outcome != nil {
@@ -109,7 +116,7 @@ func (p program) train(ctx context.Context, on string, timeline *cfg.Timeline) (
 		profiles, names, warnings = append(profiles, outcome.Profile), append(names, input.label()), append(warnings, input.warnings()...)
 	}
 	sum, err := merged(p.File, p.Graphs, profiles)
-	return Profiled{Profile: sum, Timeline: timeline, Source: strings.Join(names, " and "), Warnings: warnings}, err
+	return Profiled{Profile: sum, Timelines: timelines, Source: strings.Join(names, " and "), Warnings: warnings}, err
 }
 
 func (p program) trainingInputs(on string) ([]*Input, error) {

@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source/flow"
 	"github.com/tracesched/tracesched/internal/source/recording"
 	"github.com/tracesched/tracesched/internal/study/setting"
-	"github.com/tracesched/tracesched/interp"
-	"github.com/tracesched/tracesched/sched"
 )
 
 // A replayed is one recording, fitted to the subject's graphs.
@@ -44,17 +44,22 @@ func (f File) trainingRecordings(on string, inputs Inputs) ([]File, error) {
 	}
 }
 
-func (r *replayed) read() error {
-	if r.file.Exists() && !r.file.IsRegular() {
-		return fmt.Errorf("%s: a recording is read more than once, so it must be a plain file", r.file.Name)
+// Recording reads the header of a .rec file.
+func (f File) Recording() (*recording.Recording, error) {
+	if f.Exists() && !f.IsRegular() {
+		return nil, fmt.Errorf("%s: a recording is read more than once, so it must be a plain file", f.Name)
 	}
-	file, err := r.file.Open()
+	file, err := f.Open()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
+	return recording.Read(f.Name, file)
+}
+
+func (r *replayed) read() (err error) {
 	r.Run.Name = r.file.Name
-	r.Recording, err = recording.Read(r.file.Name, file)
+	r.Recording, err = r.file.Recording()
 	return err
 }
 
@@ -95,18 +100,25 @@ func loadRecording(_ context.Context, f File, v setting.Values, inputs Inputs) (
 	for _, run := range r.training {
 		runs = append(runs, run.Run)
 	}
-	if r.Recorded, err = flow.New(runs, r.measured.Run, strings.Split(v.Objects, ",")); err != nil {
+	program, err := flow.New(runs, r.measured.Run, strings.Split(v.Objects, ","))
+	if err != nil {
 		return nil, err
 	}
 	_ = eachAtOnce(all, func(run *replayed) error {
-		run.Translator = r.Recorded.Translator(run.Run)
+		run.Translator = program.Translator(run.Run)
 		run.counts = run.Count()
 		return nil
 	})
 	for _, run := range r.training {
-		run.counts.AddSites(r.Recorded.Program)
+		run.counts.AddSites(program.Program)
 	}
-	r.Graphs, r.Subject.Steps, r.runner = r.Recorded.Program, r.measured.Steps, r
+	r.Graphs, r.Parts, r.Steps, r.runner = program.Program, program.Parts, r.measured.Steps, r
+	r.Listings = func(f int, blocks []int) (all []result.Listing) {
+		for _, b := range blocks {
+			all = append(all, result.Listing{Code: program.Disassemble(f, b)})
+		}
+		return all
+	}
 	return r.Subject, nil
 }
 
@@ -125,22 +137,18 @@ func (r *replayed) replay(ctx context.Context, onSteps func([]uint32)) error {
 }
 
 func (r recorded) Measure(ctx context.Context, onSteps func([]uint32)) (*Measured, error) {
-	counts := r.measured.counts
-	run := &interp.Result{Profile: counts.Profile, Steps: counts.Steps, Stack: make([]interp.Stack, len(counts.Calls))}
-	for f, n := range counts.Calls {
-		run.Stack[f].Calls = n
-	}
-	return &Measured{run, counts.Fixed, counts.Unmoved}, r.measured.replay(ctx, onSteps)
+	c := r.measured.counts
+	return &Measured{Profile: c.Profile, Steps: c.Steps, Calls: c.Calls, Fixed: c.Fixed, Unmoved: c.Unmoved}, r.measured.replay(ctx, onSteps)
 }
 
-func (r recorded) train(ctx context.Context, _ string, timeline *cfg.Timeline) (p Profiled, err error) {
+func (r recorded) train(ctx context.Context, _ string, wantsTimeline bool) (p Profiled, err error) {
 	var profiles []cfg.Profile
 	var names []string
 	for _, run := range r.training {
 		profiles, names = append(profiles, run.counts.Profile), append(names, run.file.Name)
 	}
-	if timeline != nil {
-		if p.objectTimelines, err = r.timelines(ctx); err != nil {
+	if wantsTimeline {
+		if p.Timelines, err = r.timelines(ctx); err != nil {
 			return p, err
 		}
 	}
@@ -151,7 +159,7 @@ func (r recorded) train(ctx context.Context, _ string, timeline *cfg.Timeline) (
 
 // timelines returns, for each object that is laid out, the training runs' steps within it.
 func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
-	parts := r.Recorded.Parts
+	parts := r.Parts
 	timelines, pending := make([]*cfg.Timeline, len(parts)), make([][]uint32, len(parts)+1)
 	for i := range timelines {
 		timelines[i] = cfg.NewLongTimeline()
@@ -160,7 +168,7 @@ func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
 		type place struct{ part, step uint32 }
 		places := make([]place, len(run.Steps))
 		for i, step := range run.Steps {
-			part := slices.IndexFunc(parts, func(p flow.Part) bool { return p.First <= step.Func && step.Func < p.First+len(p.Funcs) })
+			part := slices.IndexFunc(parts, func(p binary.Part) bool { return p.First <= step.Func && step.Func < p.First+len(p.Funcs) })
 			if places[i].part = uint32(len(parts)); part >= 0 {
 				t := timelines[part]
 				step.Func -= parts[part].First
@@ -183,37 +191,4 @@ func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
 		}
 	}
 	return timelines, nil
-}
-
-// layOutObjects gives the scheduler one object at a time, and leaves the others as they are.
-func layOutObjects(program *flow.Program, spec sched.Spec, p Profiled, v setting.Values) (LaidOut, error) {
-	graphs, profile := *program.Program, slices.Clone(p.Profile)
-	graphs.Funcs = slices.Clone(graphs.Funcs)
-	layout, next, section := make(cfg.Layout, 0, program.Blocks()), 0, 0
-	keepUpTo := func(end int) {
-		for ; next < end; next++ {
-			layout = append(layout, cfg.Slot{Func: next, Section: section})
-		}
-	}
-	for i, part := range program.Parts {
-		keepUpTo(part.First)
-		next = part.First + len(part.Funcs)
-		own := Profiled{Profile: p.Profile[part.First:next]}
-		if p.objectTimelines != nil {
-			own.Timeline = p.objectTimelines[i]
-		}
-		laid, err := own.LayOut(part.Program, spec, v)
-		if err != nil {
-			return LaidOut{}, fmt.Errorf("%s: %w", part.Objects[0].Name, err)
-		}
-		copy(graphs.Funcs[part.First:], laid.Graphs.Funcs)
-		copy(profile[part.First:], laid.Profile)
-		for _, slot := range laid.Layout {
-			slot.Func, slot.Section = slot.Func+part.First, slot.Section-laid.Layout[0].Section+section
-			layout = append(layout, slot)
-		}
-		section = layout[len(layout)-1].Section
-	}
-	keepUpTo(len(program.Funcs))
-	return LaidOut{layout, &graphs, profile}, nil
 }

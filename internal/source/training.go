@@ -43,36 +43,16 @@ func merged(f File, graphs *cfg.Program, profiles []cfg.Profile) (cfg.Profile, e
 
 // Profiled is what schedulers may know of a program's behaviour.
 type Profiled struct {
-	Profile  cfg.Profile
-	Timeline *cfg.Timeline
-	// A recording has a timeline for each object that is laid out, instead.
-	objectTimelines []*cfg.Timeline
-	Source          string // what was run or read
-	Warnings        []string
-}
-
-// A LaidOut is a layout with the graphs that it places, and their training counts.
-// Both are the subject's own unless blocks were copied.
-type LaidOut struct {
-	cfg.Layout
-	Graphs  *cfg.Program
-	Profile cfg.Profile
-}
-
-// LayOut lets a scheduler copy blocks, and order them.
-func (p Profiled) LayOut(graphs *cfg.Program, spec sched.Spec, v setting.Values) (LaidOut, error) {
-	in, err := spec.Expand(sched.ProgramInput{Program: graphs, Profile: p.Profile, Timeline: p.Timeline, Cache: v.Cache, CPU: v.CPU, Seed: v.Seed})
-	if err != nil {
-		return LaidOut{}, err
-	}
-	layout, err := spec.Layout(in)
-	return LaidOut{layout, in.Program, in.Profile}, err
+	Profile   cfg.Profile
+	Timelines []*cfg.Timeline // by part, or one for the whole
+	Source    string          // what was run or read
+	Warnings  []string
 }
 
 // Sampled returns what a sampling profiler would have seen of p.
 func (p Profiled) Sampled(graphs *cfg.Program, t setting.Training) Profiled {
 	if t.Sample > 1 && p.Profile != nil {
-		p.Profile, p.Timeline, p.objectTimelines = profile.Sample(graphs, p.Profile, t.Sample, t.Seed), nil, nil
+		p.Profile, p.Timelines = profile.Sample(graphs, p.Profile, t.Sample, t.Seed), nil
 	}
 	return p
 }
@@ -89,9 +69,5 @@ func (s *Subject) Train(ctx context.Context, on string, specs ...sched.Spec) (Pr
 		counts, err := s.inputs.FitProfiles(s.File, s.Graphs)
 		return Profiled{Profile: counts, Source: strings.Join(names, " and ")}, err
 	}
-	var timeline *cfg.Timeline
-	if slices.ContainsFunc(specs, sched.Spec.NeedsTimeline) {
-		timeline = &cfg.Timeline{Steps: s.Steps}
-	}
-	return s.train(ctx, on, timeline)
+	return s.train(ctx, on, slices.ContainsFunc(specs, sched.Spec.NeedsTimeline))
 }

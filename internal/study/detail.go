@@ -46,7 +46,7 @@ func (j *job) describedCaches() (machines []machine) {
 }
 
 func (j *job) detail(m *measurement, candidates []*candidate, on machine) result.Detail {
-	d := result.Detail{Program: j.file.Name, Graphs: m.Graphs, Measured: m.run.Profile, Fixed: m.run.Fixed, Listings: m.Listings(), Settings: map[string]string{}}
+	d := result.Detail{Program: j.file.Name, Graphs: m.Graphs, Measured: m.run.Profile, Fixed: m.run.Fixed, Listings: m.Listings, Settings: map[string]string{}}
 	d.Note = fmt.Sprintf("Trained on %s, measured on %s.", candidates[0].train, m.Ref)
 	var settings result.Row
 	candidates[0].values.Label(&settings, setting.Building, j.traits)

@@ -66,6 +66,9 @@ func (m *measurement) functions(p *placed) []function {
 	for f, stack := range m.run.Stack {
 		functions[f].Stack = stack
 	}
+	for f, calls := range m.run.Calls {
+		functions[f].Calls = calls
+	}
 	for f, fixed := range m.run.Fixed {
 		fn := &functions[f]
 		fn.Branches, fn.takenBound, fn.unmoved = fn.Plus(fixed), fn.takenBound+fixed.Taken(), m.run.Unmoved[f]

@@ -2,8 +2,7 @@
 //
 // [Open] reads the graphs of an ELF binary from its basic-block address map.
 // Their counts are clang's own, from [Binary.Estimates], or those of a run under
-// callgrind, from [Binary.Count]. [Binary.Export] turns a layout into the files
-// with which clang and lld build the program again. The binary is never executed.
+// callgrind, from [Binary.CountFiles]. The binary is never executed.
 package llvm
 
 import (
@@ -14,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/binary/addrmap"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 const (
@@ -31,40 +30,22 @@ const (
 type Binary struct {
 	path  string
 	funcs []*function
-	text  span // callgrind knows code by its object only within .text
+	text  elf.SectionHeader // callgrind knows code by its object only within .text
 }
-
-// A span is the addresses from start up to, but not including, end.
-type span struct{ start, end uint64 }
-
-func (s span) holds(address uint64) bool { return s.start <= address && address < s.end }
 
 type function struct {
-	name      string
-	symbols   []string // its name and its aliases; none unless they tell it from all others
-	blocks    []block
-	hasCopies bool // several blocks have one id
-	// A function that was built without pgoFlags lacks some of these.
-	hasSuccessors, hasEstimates bool
-	entryCount                  uint64
+	binary.Mapped
+	name    string
+	symbols []string // its name and its aliases
 }
 
-type block struct {
-	span
-	id            int
-	pad, indirect bool
-	mayFall       bool // as clang sees it
-	last          bool // of its range
-	frequency     uint64
-	successors    []successor // distinct, landing pads among them
+// Symbols returns, by function, its name and its aliases.
+func (b *Binary) Symbols() (symbols [][]string) {
+	for _, f := range b.funcs {
+		symbols = append(symbols, slices.Clone(f.symbols))
+	}
+	return symbols
 }
-
-type successor struct {
-	block       int
-	probability uint64 // over 2^31
-}
-
-func (b *block) empty() bool { return b.start == b.end }
 
 // Open reads the map of the binary at path, by running llvm-readobj on it. If
 // readobj is empty, the tools on PATH are tried, the newest first.
@@ -85,23 +66,19 @@ func open(ctx context.Context, path, readobj string) (*Binary, error) {
 	if file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN {
 		return nil, fmt.Errorf("this is an ELF file of type %s: want a linked program or a shared library", file.Type)
 	}
-	if file.SectionByType(addrmap.Section) == nil {
+	if file.SectionByType(binary.MapSection) == nil {
 		return nil, fmt.Errorf("the binary has no basic-block address map; build it with clang 19 or later, and add\n  %s %s", mapFlags, pgoFlags)
 	}
-	mapped, err := addrmap.Read(ctx, path, readobj)
+	mapped, err := binary.ReadMap(ctx, path, readobj)
 	if err != nil {
 		return nil, err
 	}
 	b := &Binary{path: path}
 	if text := file.Section(".text"); text != nil {
-		b.text = span{text.Addr, text.Addr + text.Size}
+		b.text = text.SectionHeader
 	}
 	for _, m := range mapped {
-		f, err := newFunction(&m)
-		if err != nil {
-			return nil, fmt.Errorf("the map of the function at %#x: %w", m.At, err)
-		}
-		if holdsCode(file, f.address()) { // a linker may keep the map of a function that it dropped
+		if f := (&function{Mapped: m}); holdsCode(file, f.address()) { // a linker may keep the map of a function that it dropped
 			b.funcs = append(b.funcs, f)
 		}
 	}
@@ -109,54 +86,57 @@ func open(ctx context.Context, path, readobj string) (*Binary, error) {
 		return nil, fmt.Errorf("the map describes no function of the binary")
 	}
 	slices.SortStableFunc(b.funcs, func(f, g *function) int {
-		return cmp.Or(cmp.Compare(f.address(), g.address()), cmp.Compare(f.end(), g.end()))
+		return cmp.Or(cmp.Compare(f.address(), g.address()), cmp.Compare(f.End(), g.End()))
 	})
 	// Functions that the linker folded into one are one.
-	b.funcs = slices.CompactFunc(b.funcs, func(f, g *function) bool { return f.address() == g.address() && f.end() == g.end() })
+	b.funcs = slices.CompactFunc(b.funcs, func(f, g *function) bool { return f.address() == g.address() && f.End() == g.End() })
 	nameFunctions(file, b.funcs)
 	return b, nil
 }
 
-func (f *function) address() uint64 { return f.blocks[0].start }
-func (f *function) end() uint64     { return f.blocks[len(f.blocks)-1].end }
+func (f *function) address() int { return f.Blocks[0].Offset }
 
-func holdsCode(file *elf.File, address uint64) bool {
-	return slices.ContainsFunc(file.Sections, func(s *elf.Section) bool {
-		return s.Flags&elf.SHF_EXECINSTR != 0 && s.Addr <= address && address <= s.Addr+s.Size
-	})
+func holds(s *elf.SectionHeader, address int) bool {
+	return int(s.Addr) <= address && address <= int(s.Addr+s.Size)
+}
+
+func holdsCode(file *elf.File, address int) bool {
+	return slices.ContainsFunc(file.Sections, func(s *elf.Section) bool { return s.Flags&elf.SHF_EXECINSTR != 0 && holds(&s.SectionHeader, address) })
+}
+
+// nameFunctions takes names from the symbols. The tool gives just one for each
+// function, which may be an alias that clang would not know in a block list.
+func nameFunctions(file *elf.File, funcs []*function) {
+	type place struct {
+		address int
+		empty   bool // a function with no code shares its address with the next
+	}
+	at, names := map[place][]string{}, binary.Names{}
+	for _, s := range binary.FuncSymbols(file) {
+		if p := (place{int(s.Value), s.Size == 0}); elf.ST_TYPE(s.Info) == elf.STT_FUNC {
+			at[p] = append(at[p], s.Name)
+		}
+	}
+	for _, f := range funcs {
+		f.symbols = slices.Compact(slices.Sorted(slices.Values(at[place{f.address(), f.address() == f.End()}])))
+		f.name = names.Take(slices.Concat(f.symbols, []string{fmt.Sprintf("%#x", f.address())})[0])
+	}
 }
 
 // graph gives f the successors listed for each block.
 func (f *function) graph(successors func(b int) []int) (*cfg.Graph, error) {
-	blocks := make([]cfg.Block, len(f.blocks))
-	var edges, unwinds []cfg.Edge
-	for b, from := range f.blocks {
-		first := len(edges)
-		for _, to := range successors(b) {
-			if f.blocks[to].pad {
-				unwinds = append(unwinds, cfg.Edge{From: b, To: to})
-			} else {
-				edges = append(edges, cfg.Edge{From: b, To: to})
-			}
+	blocks := slices.Clone(f.Blocks)
+	isPad := func(b int) bool { return blocks[b].IsPad }
+	for b := range blocks {
+		all := slices.Clone(successors(b))
+		// The false successor is the one that the code falls into. Failing that it is LLVM's, which comes second.
+		if out := slices.DeleteFunc(slices.Clone(all), isPad); len(out) == 2 && out[0] != b+1 {
+			first, second := slices.Index(all, out[0]), slices.Index(all, out[1])
+			all[first], all[second] = out[1], out[0]
 		}
-		// The false successor is the one that the code falls into. Failing
-		// that it is LLVM's, which comes second.
-		out := edges[first:]
-		if len(out) == 2 && out[0].To != b+1 {
-			slices.Reverse(out)
-		}
-		blocks[b] = cfg.Block{Size: int(from.end - from.start), ID: from.id, HasID: true, Pad: from.pad, Indirect: from.indirect && len(out) > 0}
+		blocks[b].Successors = all
 	}
-	g, err := cfg.NewGraph(f.name, blocks, edges)
-	if err == nil {
-		g.Unwinds = unwinds
-	}
-	return g, err
+	return blocks.Graph(f.name, true)
 }
 
-func (f *function) mappedSuccessors(b int) (blocks []int) {
-	for _, s := range f.blocks[b].successors {
-		blocks = append(blocks, s.block)
-	}
-	return blocks
-}
+func (f *function) mappedSuccessors(b int) []int { return f.Blocks[b].Successors }

@@ -19,16 +19,16 @@ func TestEstimates(t *testing.T) {
 	assert.Equal(t, []int64{100, 25, 75, 100}, counts[0].Blocks)
 	assert.Equal(t, []int64{25, 75, 25, 75}, counts[0].Edges)
 
-	b.funcs[0].entryCount, b.funcs[1].entryCount = math.MaxUint64, math.MaxUint64/2
+	b.funcs[0].EntryCount, b.funcs[1].EntryCount = math.MaxUint64, math.MaxUint64/2
 	_, counts, err = b.Estimates()
 	require.NoError(t, err)
 	assert.InEpsilon(t, maxEstimate*2/9, counts[0].Blocks[0], 1e-9)
 	assert.InEpsilon(t, maxEstimate/9, counts[1].Blocks[0], 1e-9)
 
-	b.funcs[0].entryCount, b.funcs[1].entryCount = 0, 0
+	b.funcs[0].EntryCount, b.funcs[1].EntryCount = 0, 0
 	_, _, err = b.Estimates()
 	assert.ErrorContains(t, err, "-fprofile-use")
-	b.funcs[1].hasEstimates = false
+	b.funcs[1].HasEstimates = false
 	_, _, err = b.Estimates()
 	assert.ErrorContains(t, err, pgoFlags)
 }

@@ -33,13 +33,13 @@ type run struct {
 
 // An object is a program or a library. Its addresses are those of its file.
 type object struct {
-	executed  map[uint64]int64
+	executed  map[int]int64
 	transfers map[transfer]int64
 }
 
 // A transfer is a call or a taken jump. Callgrind takes any jump to a symbol for a call.
 type transfer struct {
-	from, to uint64
+	from, to int
 	call     bool
 	foreign  string // the name of a callee in another object
 }
@@ -51,7 +51,7 @@ type parser struct {
 	object        *object
 	calleeObject  *object
 	callee        string
-	address       uint64
+	address       int
 
 	pending      *transfer // waits for the line with its source
 	pendingCount int64
@@ -94,7 +94,7 @@ var (
 
 func (p *parser) objectAt(path string) *object {
 	if p.objects[path] == nil {
-		p.objects[path] = &object{map[uint64]int64{}, map[transfer]int64{}}
+		p.objects[path] = &object{map[int]int64{}, map[transfer]int64{}}
 	}
 	return p.objects[path]
 }

@@ -73,7 +73,7 @@ func (p *parser) cost(fields []string) error {
 }
 
 // position reads an address, which may be relative to that of the last line of costs.
-func (p *parser) position(text string) (uint64, error) {
+func (p *parser) position(text string) (int, error) {
 	if text == "*" {
 		return p.address, nil
 	}
@@ -86,11 +86,11 @@ func (p *parser) position(text string) (uint64, error) {
 	case err != nil:
 		return 0, fmt.Errorf("%.40q is not an address", text)
 	case text[0] == '+':
-		return p.address + n, nil
+		return p.address + int(n), nil
 	case text[0] == '-':
-		return p.address - n, nil
+		return p.address - int(n), nil
 	}
-	return n, nil
+	return int(n), nil
 }
 
 func (p *parser) count(text string) (int64, error) {

@@ -13,24 +13,8 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
-
-// Count returns the graphs with the exact counts of one run, which r holds as written by
-//
-//	valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes
-//
-// The name is for errors. A run that does not fit the binary's blocks is refused,
-// and so is one of which [Binary.CountFiles] would warn.
-// If the map lists no successors, a graph has only its fall-throughs and the jumps that were taken.
-func (b *Binary) Count(name string, r io.Reader) (*cfg.Program, cfg.Profile, error) {
-	counted, err := b.CountFiles(CountFile{name, func() (io.ReadCloser, error) { return io.NopCloser(r), nil }})
-	if err != nil {
-		return nil, nil, err
-	} else if len(counted.Warnings) > 0 {
-		return nil, nil, errors.New(counted.Warnings[0])
-	}
-	return counted.Program, counted.Profile, nil
-}
 
 // A CountFile is a file that callgrind wrote.
 type CountFile struct {
@@ -45,9 +29,12 @@ type Counted struct {
 	Warnings []string // each tells why the counts may not be exact
 }
 
-// CountFiles is like [Binary.Count], but adds up several files: the parts, threads
-// and processes of one run or more. A missing part or thread is refused. A missing
-// process, or a thread that only may be missing, draws a warning.
+// CountFiles returns the graphs with the exact counts of the parts, threads and processes of one run or more, as written by
+//
+//	valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes
+//
+// A run that does not fit the binary's blocks is refused, and so is a missing part or thread. A missing process, or a thread
+// that only may be missing, draws a warning. If the map lists no successors, a graph has only its fall-throughs and the jumps that were taken.
 func (b *Binary) CountFiles(files ...CountFile) (*Counted, error) {
 	runs, err := parseFiles(files)
 	if err != nil {
@@ -58,14 +45,14 @@ func (b *Binary) CountFiles(files ...CountFile) (*Counted, error) {
 		return nil, err
 	}
 	for _, f := range b.funcs {
-		if slices.ContainsFunc(f.blocks, func(k block) bool { return !k.empty() && !b.text.holds(k.start) }) {
+		if slices.ContainsFunc(f.Blocks, func(k binary.Block) bool { return k.Size > 0 && !holds(&b.text, k.Offset) }) {
 			return nil, fmt.Errorf("%s: %s has code outside the section .text, where callgrind cannot place it", b.path, f.name)
 		}
 	}
 	misfit := func(runs []*run, cause error) error {
 		return fmt.Errorf("%s is not from a whole run of this build of %s: %w", names(runs), b.path, cause)
 	}
-	sum := &object{map[uint64]int64{}, map[transfer]int64{}}
+	sum := &object{map[int]int64{}, map[transfer]int64{}}
 	for _, p := range processes(runs) {
 		found := false // a part or a thread may have run only in libraries
 		for _, r := range p {
@@ -137,7 +124,7 @@ func (b *Binary) count(seen *object) (*cfg.Program, cfg.Profile, error) {
 	if !ran {
 		return nil, nil, errors.New("no block of the map ran")
 	}
-	entries := map[uint64]string{}
+	entries := map[int]string{}
 	for _, f := range b.funcs {
 		entries[f.address()] = f.name // the last is the one with code
 	}
@@ -185,25 +172,25 @@ func (b *Binary) objectIn(run *run) *object {
 type codeIndex []location
 
 type location struct {
-	span
+	*binary.Block
 	fn, block int
 }
 
 func (b *Binary) index() (code codeIndex) {
 	for fn, f := range b.funcs {
-		for i, k := range f.blocks {
-			if !k.empty() {
-				code = append(code, location{k.span, fn, i})
+		for i, k := range f.Blocks {
+			if k.Size > 0 {
+				code = append(code, location{&f.Blocks[i], fn, i})
 			}
 		}
 	}
-	slices.SortStableFunc(code, func(a, b location) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(code, func(a, b location) int { return cmp.Compare(a.Offset, b.Offset) })
 	return code
 }
 
-func (code codeIndex) find(address uint64) (location, bool) {
-	i := sort.Search(len(code), func(i int) bool { return code[i].end > address })
-	if i == len(code) || !code[i].holds(address) {
+func (code codeIndex) find(address int) (location, bool) {
+	i := sort.Search(len(code), func(i int) bool { return code[i].End() > address })
+	if i == len(code) || address < code[i].Offset {
 		return location{}, false
 	}
 	return code[i], true

@@ -92,7 +92,7 @@ func TestBadRunsAreRefused(t *testing.T) {
 		if c.old == "prog" {
 			text = strings.Replace(text, "/somewhere/other", "/somewhere/third", 1)
 		}
-		_, _, err := b.Count("counts", strings.NewReader(text))
+		_, err := count(b, text)
 		assert.ErrorContains(t, err, c.want)
 	}
 }
@@ -103,9 +103,9 @@ func TestRealRunsMustFit(t *testing.T) {
 	run := callgrind(t, path)
 	_, want := mustCount(t, mustOpen(t, path), run)
 
-	_, _, err := mustOpen(t, build(t, "19", "shapes.c", allFlags+" -Os")).Count("counts", strings.NewReader(run))
+	_, err := count(mustOpen(t, build(t, "19", "shapes.c", allFlags+" -Os")), run)
 	assert.ErrorContains(t, err, "not from a whole run of this build")
-	_, _, err = mustOpen(t, path).Count("counts", strings.NewReader(callgrind(t, path, "--collect-jumps=no")))
+	_, err = count(mustOpen(t, path), callgrind(t, path, "--collect-jumps=no"))
 	assert.ErrorContains(t, err, "has no jumps")
 
 	renamed := filepath.Join(t.TempDir(), "renamed")
@@ -119,11 +119,11 @@ func FuzzCount(f *testing.F) {
 	f.Add(sampleRun, false)
 	f.Fuzz(func(t *testing.T, text string, hasSuccessors bool) {
 		b := handmade("f", "g")
-		b.funcs[0].hasSuccessors = hasSuccessors
-		if p, counts, err := b.Count("counts", strings.NewReader(text)); err == nil {
+		b.funcs[0].HasSuccessors = hasSuccessors
+		if c, err := count(b, text); err == nil {
 			r, w := io.Pipe()
 			defer r.Close()
-			go func() { w.CloseWithError(profile.Write(w, p, counts)) }()
+			go func() { w.CloseWithError(profile.Write(w, c.Program, c.Profile)) }()
 			_, _, err := profile.Read("saved", r)
 			require.NoError(t, err)
 		}

@@ -15,13 +15,13 @@ const maxEstimate = 1 << 61
 // emitted the code: each block's frequency, scaled by its function's entry
 // count. They have no calls. Counts too large for a profile are all scaled down alike.
 func (b *Binary) Estimates() (*cfg.Program, cfg.Profile, error) {
-	if i := slices.IndexFunc(b.funcs, func(f *function) bool { return !f.hasEstimates }); i >= 0 {
+	if i := slices.IndexFunc(b.funcs, func(f *function) bool { return !f.HasEstimates }); i >= 0 {
 		return nil, nil, fmt.Errorf("%s: the map has no estimates for %s; give exact counts with -counts, or build with -fprofile-use and add\n  %s",
 			b.path, b.funcs[i].name, pgoFlags)
 	}
 	var total float64
 	for _, f := range b.funcs {
-		for i := range f.blocks {
+		for i := range f.Blocks {
 			total += f.estimate(i)
 		}
 	}
@@ -37,15 +37,15 @@ func (b *Binary) Estimates() (*cfg.Program, cfg.Profile, error) {
 		}
 		weights := map[cfg.Edge]int64{}
 		counts := cfg.NewCounts(g)
-		for i, from := range f.blocks {
+		for i, from := range f.Blocks {
 			count := float64(f.estimate(i) * scale)
 			counts.Blocks[i] = int64(math.Round(count))
 			var sum uint64
-			for _, s := range from.successors {
-				sum += s.probability
+			for _, odds := range from.Odds {
+				sum += odds
 			}
-			for _, s := range from.successors {
-				weights[cfg.Edge{From: i, To: s.block}] = int64(math.Round(float64(count*float64(s.probability)) / float64(max(sum, 1<<31))))
+			for nth, to := range from.Successors {
+				weights[cfg.Edge{From: i, To: to}] = int64(math.Round(float64(count*float64(from.Odds[nth])) / float64(max(sum, 1<<31))))
 			}
 		}
 		for e, edge := range g.Edges {
@@ -61,5 +61,5 @@ func (b *Binary) Estimates() (*cfg.Program, cfg.Profile, error) {
 
 // estimate is a float, since frequencies alone come close to 2^64.
 func (f *function) estimate(b int) float64 {
-	return float64(float64(f.blocks[b].frequency) / float64(max(f.blocks[0].frequency, 1)) * float64(f.entryCount))
+	return float64(float64(f.Blocks[b].Frequency) / float64(max(f.Blocks[0].Frequency, 1)) * float64(f.EntryCount))
 }

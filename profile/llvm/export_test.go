@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -22,30 +24,34 @@ func slots(triples ...int) (layout cfg.Layout) {
 	return layout
 }
 
+func sources(b *Binary) (funcs []binary.Func) {
+	for _, symbols := range b.Symbols() {
+		funcs = append(funcs, binary.Func{Symbols: symbols, IsMapped: true})
+	}
+	return funcs
+}
+
 func TestExportByHand(t *testing.T) {
 	b := handmade("f", "g")
-	_, train, err := b.Estimates()
+	p, train, err := b.Estimates()
 	require.NoError(t, err)
 	mixed := slots(0, 1, 0, 0, 0, 0, 0, 0, 2, 0, 1, 3, 0, 0, 3, 1, 0, 1, 1, 1, 2, 1, 1, 1)
 	train[0].Blocks[1] = 0
-	e, err := b.Export(mixed, train, true)
+	e, err := clang.New(clang.Funcs(p.Funcs, sources(b)), mixed, train, clang.Pieces)
 	require.NoError(t, err)
 	assert.Equal(t, "v1\nf f\nc 0 20\nc 10\nf g\nc 0\nc 10\nc 20 30\n", string(e.BlockList))
 	assert.Equal(t, "g\nf\ng.__part.1\nf.__part.1\nf.cold\ng.__part.2\n", string(e.SymbolOrder))
 	assert.Empty(t, e.Warnings)
 
 	mixed[2].Align = 16
-	b.funcs[0].blocks[1].pad, b.funcs[0].blocks[2].pad, b.funcs[1].symbols = true, true, nil
-	e, err = b.Export(mixed, train, false)
+	p.Funcs[0].Blocks[1].Pad, p.Funcs[0].Blocks[2].Pad, b.funcs[1].symbols = true, true, nil
+	e, err = clang.New(clang.Funcs(p.Funcs, sources(b)), mixed, train, clang.Blocks)
 	require.NoError(t, err)
 	assert.Equal(t, "v1\nf f\nc 0 10\n", string(e.BlockList))
 	require.Len(t, e.Warnings, 5)
 	for i, want := range []string{"no symbol.*: g$", "landing pads.*: f$", "cannot mix.*: g and 1 more", "alignment.*: f$", "reorders functions"} {
 		assert.Regexp(t, want, e.Warnings[i])
 	}
-
-	_, err = b.Export(slots(0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0, 3), nil, false)
-	assert.ErrorContains(t, err, "before the entry")
 }
 
 type blockName struct {
@@ -84,7 +90,7 @@ func TestClangBuildsWhatWasAskedFor(t *testing.T) {
 			require.NoError(t, err)
 			layout, err := spec.Layout(sched.ProgramInput{Program: p, Profile: train})
 			require.NoError(t, err)
-			e, err := b.Export(layout, train, true)
+			e, err := clang.New(clang.Funcs(p.Funcs, sources(b)), layout, train, clang.Pieces)
 			require.NoError(t, err)
 			list, order := filepath.Join(t.TempDir(), "list"), filepath.Join(t.TempDir(), "order")
 			require.NoError(t, cmp.Or(os.WriteFile(list, e.BlockList, 0o666), os.WriteFile(order, e.SymbolOrder, 0o666)))
@@ -94,8 +100,8 @@ func TestClangBuildsWhatWasAskedFor(t *testing.T) {
 			after := mustOpen(t, rebuilt)
 			var addresses []blockName
 			for _, at := range after.index() {
-				if f := after.funcs[at.fn]; !f.blocks[at.block].pad || len(e.Warnings) == 0 {
-					addresses = append(addresses, blockName{f.name, f.blocks[at.block].id})
+				if f := after.funcs[at.fn]; !f.Blocks[at.block].IsPad || len(e.Warnings) == 0 {
+					addresses = append(addresses, blockName{f.name, f.Blocks[at.block].ID})
 				}
 			}
 			var hot []blockName
@@ -117,8 +123,8 @@ func TestClangBuildsWhatWasAskedFor(t *testing.T) {
 func countsByName(b *Binary, profile cfg.Profile) map[blockName]int64 {
 	counts := map[blockName]int64{}
 	for i, f := range b.funcs {
-		for k, block := range f.blocks {
-			counts[blockName{f.name, block.id}] = profile[i].Blocks[k]
+		for k, block := range f.Blocks {
+			counts[blockName{f.name, block.ID}] = profile[i].Blocks[k]
 		}
 	}
 	return counts

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 )
 
 // assertBalanced checks that each block of a function is entered and left by edges as often as it ran.
@@ -43,8 +44,8 @@ func TestJumpToTheNextInstruction(t *testing.T) {
 
 func TestJumpToTheNextInstructionOverABlockThatRuns(t *testing.T) {
 	b := handmade("f")
-	blocks := b.funcs[0].blocks
-	blocks[1].end, blocks[2].start = 0x130, 0x130
+	blocks := b.funcs[0].Blocks
+	blocks[1].Size, blocks[2].Offset, blocks[2].Size = 32, 0x130, 0
 	p, counts := mustCount(t, b, "positions: instr\nevents: Ir\nob=prog\nfn=f\n0x100 10\njcnd=7/10 0x130\n*\n0x110 3\n0x130 10\ntotals: 23\n")
 	assert.Equal(t, []int64{10, 3, 7, 10}, counts[0].Blocks)
 	assertBalanced(t, p.Funcs[0], counts[0])
@@ -58,8 +59,8 @@ func TestCopiedBlocks(t *testing.T) {
 		path := build(t, "19", "copies.c", flags+" -O0", "-fbasic-block-sections=list="+list)
 		b := mustOpen(t, path)
 		require.Equal(t, []string{"step"}, b.Copied())
-		assert.Empty(t, b.Symbols()[0])
 		p, counts := mustCount(t, b, callgrind(t, path))
+		assert.Empty(t, clang.Funcs(p.Funcs, sources(b))[0].Symbols)
 		var copies []int64
 		for i, k := range p.Funcs[0].Blocks {
 			if k.ID == 3 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // fallInto explains n entries to block b that no jump on record made, if it can.
@@ -19,7 +20,7 @@ func (w *flow) fallInto(b int, n int64) bool {
 		// An empty block that only recorded jumps reach passes on just those.
 		var jumps int64
 		for e := b; w.followsEmpty(e); e-- {
-			if e == 1 || w.blocks[e-1].pad || w.codeBefore(e-1) != cfg.None {
+			if e == 1 || w.Blocks[e-1].IsPad || w.codeBefore(e-1) != cfg.None {
 				through(n)
 				return true
 			}
@@ -38,25 +39,25 @@ func (w *flow) fallInto(b int, n int64) bool {
 
 // followsEmpty tells whether an empty block falls into b.
 func (w *flow) followsEmpty(b int) bool {
-	if b == 0 || !w.blocks[b-1].empty() || w.blocks[b-1].last {
+	if b == 0 || w.Blocks[b-1].Size > 0 || w.Blocks[b-1].EndsRange {
 		return false
 	}
-	return w.leadsTo(b-1, b) || !w.hasSuccessors && w.blocks[b-1].mayFall
+	return w.Blocks.LeadsTo(b-1, b) || !w.HasSuccessors && w.Blocks[b-1].MayFall
 }
 
 // codeBefore returns the block whose last instruction comes just before b, if it leads to b, or cfg.None.
 func (w *flow) codeBefore(b int) int {
 	first := b
-	for first > 0 && !w.blocks[first-1].last && w.blocks[first-1].empty() {
+	for first > 0 && !w.Blocks[first-1].EndsRange && w.Blocks[first-1].Size == 0 {
 		first--
 	}
 	from := first - 1
-	if first == 0 || w.blocks[from].last {
-		from = slices.IndexFunc(w.blocks, func(k block) bool { return k.end == w.blocks[b].start && !k.empty() })
+	if first == 0 || w.Blocks[from].EndsRange {
+		from = slices.IndexFunc(w.Blocks, func(k binary.Block) bool { return k.End() == w.Blocks[b].Offset && k.Size > 0 })
 	}
 	switch {
 	case from == cfg.None:
-	case w.leadsTo(from, b), !w.hasSuccessors:
+	case w.Blocks.LeadsTo(from, b), !w.HasSuccessors:
 		return from
 	}
 	return cfg.None

@@ -1,6 +1,8 @@
 package llvm
 
 import (
+	"debug/elf"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 const allFlags = mapFlags + " " + pgoFlags
@@ -68,22 +71,26 @@ func callgrind(t *testing.T, path string, options ...string) string {
 
 func mustCount(t *testing.T, b *Binary, text string) (*cfg.Program, cfg.Profile) {
 	t.Helper()
-	p, counts, err := b.Count("counts", strings.NewReader(text))
+	counted, err := count(b, text)
 	require.NoError(t, err)
-	return p, counts
+	require.Empty(t, counted.Warnings)
+	return counted.Program, counted.Profile
+}
+
+func count(b *Binary, text string) (*Counted, error) {
+	return b.CountFiles(CountFile{"counts", func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }})
 }
 
 // handmade is a binary of functions that stand 0x100 apart from 0x100. Each has
 // a diamond of 16-byte blocks, whose ids are 0, 30, 20 and 10.
 func handmade(names ...string) *Binary {
-	b := &Binary{path: "prog", text: span{0, 1 << 20}}
+	b := &Binary{path: "prog", text: elf.SectionHeader{Size: 1 << 20}}
 	for i, name := range names {
-		f := &function{name: name, symbols: []string{name}, hasSuccessors: true, hasEstimates: true, entryCount: 100}
-		for k, successors := range [][]successor{{{2, 3 << 29}, {1, 1 << 29}}, {{3, 1 << 31}}, {{3, 1 << 31}}, nil} {
-			start := uint64(0x100*(i+1) + 16*k)
-			f.blocks = append(f.blocks, block{
-				span: span{start, start + 16}, id: (4 - k) % 4 * 10, last: k == 3,
-				frequency: []uint64{4, 1, 3, 4}[k] << 61, successors: successors,
+		f := &function{name: name, symbols: []string{name}, Mapped: binary.Mapped{HasSuccessors: true, HasEstimates: true, EntryCount: 100}}
+		for k, successors := range [][]int{{2, 1}, {3}, {3}, nil} {
+			f.Blocks = append(f.Blocks, binary.Block{
+				Offset: 0x100*(i+1) + 16*k, Size: 16, ID: (4 - k) % 4 * 10, EndsRange: k == 3, Frequency: []uint64{4, 1, 3, 4}[k] << 61,
+				Successors: successors, Odds: [][]uint64{{3 << 29, 1 << 29}, {1 << 31}, {1 << 31}, nil}[k],
 			})
 		}
 		b.funcs = append(b.funcs, f)

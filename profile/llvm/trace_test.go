@@ -34,14 +34,16 @@ func follow(t *testing.T, b *Binary, trace io.Reader) (seen tally, taken int64) 
 	defer file.Close()
 	text, err := file.Section(".text").Data()
 	require.NoError(t, err)
-	var base, previous, next uint64
+	var base, previous, next int
+	start := int(b.text.Addr)
+	inText := func(address int) bool { return start <= address && address < start+len(text) }
 	if file.Type == elf.ET_DYN {
 		base = 0x108000 // where valgrind loads a program
 	}
 	owner := make([]*location, len(text)+1)
 	for _, at := range b.index() {
-		for a := at.start; a < at.end; a++ {
-			owner[a-b.text.start+1] = &at
+		for a := at.Offset; a < at.End(); a++ {
+			owner[a-start+1] = &at
 		}
 	}
 	var current *location
@@ -52,26 +54,27 @@ func follow(t *testing.T, b *Binary, trace io.Reader) (seen tally, taken int64) 
 			continue
 		}
 		addressText, sizeText, _ := strings.Cut(rest, ",")
-		address, _ := strconv.ParseUint(addressText, 16, 64)
-		size, _ := strconv.ParseUint(sizeText, 10, 64)
-		if address -= base; b.text.holds(address) && address != previous {
-			at := owner[address-b.text.start+1]
+		hex, _ := strconv.ParseInt(addressText, 16, 64)
+		size, _ := strconv.Atoi(sizeText)
+		address := int(hex)
+		if address -= base; inText(address) && address != previous {
+			at := owner[address-start+1]
 			isEntry := at != nil && address == b.funcs[at.fn].address()
-			returned := !b.text.holds(previous) || text[previous-b.text.start] == 0xc3
+			returned := !inText(previous) || text[previous-start] == 0xc3
 			if returned {
-				if current = owner[address-b.text.start]; isEntry {
+				if current = owner[address-start]; isEntry {
 					current = nil
 				}
 			}
-			if at != nil && address == at.start {
+			if at != nil && address == at.Offset {
 				f := b.funcs[at.fn]
 				seen.add(1, "block", f.name, fmt.Sprint(at.block))
 				switch {
-				case current == nil || f.blocks[at.block].pad:
+				case current == nil || f.Blocks[at.block].IsPad:
 				case isEntry && (current.fn != at.fn || at.block == 0):
 					seen.add(1, "call", b.funcs[current.fn].name, fmt.Sprint(current.block), f.name)
 				default:
-					if seen.add(1, "edge", f.name, fmt.Sprint(current.block, at.block)); !returned && (address != next || b.funcs[current.fn].blocks[current.block].indirect) {
+					if seen.add(1, "edge", f.name, fmt.Sprint(current.block, at.block)); !returned && (address != next || b.funcs[current.fn].Blocks[current.block].IsIndirect) {
 						taken++
 					}
 				}
@@ -124,7 +127,7 @@ func checkAgainstTrace(t *testing.T, path string, options ...string) {
 	want, traced := follow(t, b, trace)
 	require.Greater(t, len(want), 20)
 	assert.Equal(t, want, got)
-	if !slices.ContainsFunc(b.funcs, func(f *function) bool { return len(f.blocks) > 1 && f.blocks[0].last }) {
+	if !slices.ContainsFunc(b.funcs, func(f *function) bool { return len(f.Blocks) > 1 && f.Blocks[0].EndsRange }) {
 		assert.Equal(t, traced, taken, "taken transfers")
 	}
 }

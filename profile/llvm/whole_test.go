@@ -70,8 +70,9 @@ func TestForks(t *testing.T) {
 		got, err := b.CountFiles(files...)
 		assert.True(t, err != nil || len(got.Warnings) > 0, "%v", files)
 	}
-	_, _, err := b.Count("counts", strings.NewReader(callgrind(t, path)))
-	assert.ErrorContains(t, err, "the program forked")
+	alone, err := count(b, callgrind(t, path))
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(alone.Warnings, ""), "the program forked")
 	files := callgrindFiles(t, path)
 	require.Len(t, files, 2)
 	assertNotExact(files...)

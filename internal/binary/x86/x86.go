@@ -1,8 +1,9 @@
-// Package x86 finds the lengths of x86-64 instructions, and how they transfer control.
+// Package x86 is the instruction set x86-64. No other package knows its bytes or sizes.
 package x86
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -11,28 +12,23 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary/isa"
 )
 
-// An Instruction is what layout needs to know of one.
-type Instruction struct {
-	Size     int
-	Transfer cfg.Transfer // a conditional branch is NotTaken
-	// Displacement leads from the end of a direct transfer to its target.
-	Displacement int
-	Stops        bool // nothing runs after it, as after ud2
-	IsPadding    bool // a nop, or an int3
-	// IsShortOnly branches, such as jrcxz, have no long form and no opposite.
-	IsShortOnly bool
+// AMD64 is the set.
+var AMD64 = &isa.Set{
+	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Classify: Classify, Disassemble: Disassemble, IsPadding: IsPadding,
+	ShortJump: 2, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: 10,
 }
 
 // The decoder misreads these: endbr64, vzeroupper, vzeroall, rdpkru and wrpkru.
 var misread = []string{"\xf3\x0f\x1e\xfa", "\xc5\xf8\x77", "\xc5\xfc\x77", "\x0f\x01\xee", "\x0f\x01\xef"}
 
 // Decode reads the instruction at the start of code.
-func Decode(code []byte) (in Instruction, ok bool) {
+func Decode(code []byte) (in isa.Instruction, ok bool) {
 	for _, known := range misread {
 		if len(code) >= len(known) && string(code[:len(known)]) == known {
-			return Instruction{Size: len(known)}, true
+			return isa.Instruction{Size: len(known)}, true
 		}
 	}
 	decoded, err := x86asm.Decode(code, 64)
@@ -45,8 +41,8 @@ func Decode(code []byte) (in Instruction, ok bool) {
 const prefixes = "\x26\x2e\x36\x3e\x64\x65\x66\x67\xf0\xf2\xf3"
 
 // Classify describes the bytes of exactly one instruction.
-func Classify(code []byte) Instruction {
-	in, rest := Instruction{Size: len(code)}, code
+func Classify(code []byte) isa.Instruction {
+	in, rest := isa.Instruction{Size: len(code)}, code
 	for len(rest) > 1 && (rest[0]&0xf0 == 0x40 || strings.IndexByte(prefixes, rest[0]) >= 0) {
 		rest = rest[1:]
 	}
@@ -67,7 +63,7 @@ func Classify(code []byte) Instruction {
 	switch {
 	case op&0xf0 == 0x70 || op&0xfc == 0xe0:
 		direct(cfg.NotTaken, rest[1:])
-		in.IsShortOnly = op&0xfc == 0xe0
+		in.IsShortOnly = op&0xfc == 0xe0 // jrcxz and loop
 	case op == 0x0f && second&0xf0 == 0x80:
 		direct(cfg.NotTaken, rest[2:])
 	case op == 0xe9 || op == 0xeb:

@@ -6,11 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary/isa"
 	"github.com/tracesched/tracesched/internal/binary/x86"
 )
 
 func TestDecode(t *testing.T) {
-	for code, want := range map[string]x86.Instruction{
+	for code, want := range map[string]isa.Instruction{
 		"\x75\xfc":                     {Transfer: cfg.NotTaken, Displacement: -4},
 		"\x0f\x84\x00\x01\x00\x00":     {Transfer: cfg.NotTaken, Displacement: 256},
 		"\xe3\x02":                     {Transfer: cfg.NotTaken, Displacement: 2, IsShortOnly: true}, // jrcxz

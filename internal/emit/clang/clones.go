@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/graph/copies"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // clones are a function's copies in clang's terms.
@@ -17,7 +17,7 @@ func clonesOf(g *cfg.Graph) (c clones, err error) {
 	if len(g.Origins) == 0 {
 		return c, nil
 	}
-	c.paths, err = copies.ClangPaths(g)
+	c.paths, err = PathsOf(g)
 	for _, path := range c.paths {
 		for i, b := range path {
 			path[i] = g.Blocks[b].ID
@@ -66,11 +66,11 @@ func indexBlocks(g *cfg.Graph) map[blockName]int {
 }
 
 // Copies returns those that clang will make for the pieces, in a recording of the binary as it was before.
-func Copies(pieces []Piece, funcs []Func, p *cfg.Program) ([]*cfg.Expansion, error) {
+func Copies(pieces []Piece, funcs []binary.Func, p *cfg.Program) ([]*cfg.Expansion, error) {
 	index, expansions := indexSymbols(funcs), make([]*cfg.Expansion, len(p.Funcs))
 	for _, piece := range pieces {
 		f, known := index[piece.Symbol]
-		if !known || piece.Paths == nil || expansions[f] != nil || !p.Funcs[f].Blocks[0].HasID {
+		if !known || piece.Paths == nil || expansions[f] != nil || !Knows(p.Funcs[f]) {
 			continue
 		}
 		blockOf := indexBlocks(p.Funcs[f])
@@ -80,7 +80,7 @@ func Copies(pieces []Piece, funcs []Func, p *cfg.Program) ([]*cfg.Expansion, err
 			for i, id := range ids {
 				path[i] = blockOf[blockName{id: id}]
 			}
-			if !copies.CopyPath(expansions[f], path) {
+			if !copyPath(expansions[f], path) {
 				return nil, fmt.Errorf("%s has no path %v to copy", piece.Symbol, ids)
 			}
 		}

@@ -8,16 +8,32 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/binary/addrmap"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // Clang aligns a function's first piece so, whatever its flags, unless it was optimised for size.
 const entryAlign = 16
 
+// AsLinked returns what clang and lld make of a layout: each fragment is a section, so jumps between them are long.
+func AsLinked(p *cfg.Program, layout cfg.Layout) cfg.Layout {
+	if !p.IsMachineCode() { // bare graphs keep their sizes
+		return layout
+	}
+	linked := make(cfg.Layout, 0, len(layout))
+	for section, fragment := range layout.Fragments() {
+		for _, slot := range fragment {
+			if slot.Section = section; slot.Block == 0 && p.Funcs[slot.Func].Loaded[0].Offset%entryAlign == 0 {
+				slot.Align = max(slot.Align, entryAlign)
+			}
+			linked = append(linked, slot)
+		}
+	}
+	return linked
+}
+
 // Predict returns the layout that clang and lld will make of the pieces, for a
-// recording of the binary as it was before, with the [Copies]. Each piece is a section, so jumps
-// between them are long. What the pieces leave out comes last.
-func Predict(pieces []Piece, funcs []Func, p *cfg.Program) (layout cfg.Layout) {
+// recording of the binary as it was before, with the [Copies]. What the pieces leave out comes last.
+func Predict(pieces []Piece, funcs []binary.Func, p *cfg.Program) (layout cfg.Layout) {
 	index := indexSymbols(funcs)
 	blockOf, isPlaced := make([]map[blockName]int, len(funcs)), make([]bool, len(funcs))
 	for section, piece := range append(slices.Clip(pieces), make([]Piece, len(funcs))...) {
@@ -29,7 +45,7 @@ func Predict(pieces []Piece, funcs []Func, p *cfg.Program) (layout cfg.Layout) {
 			continue
 		}
 		g, first := p.Funcs[f], len(layout)
-		if blockOf[f] == nil && g.Blocks[0].HasID && piece.IDs != nil {
+		if blockOf[f] == nil && Knows(g) && piece.IDs != nil {
 			blockOf[f] = indexBlocks(g)
 		}
 		for i := 0; blockOf[f] != nil && i < len(piece.IDs); i++ {
@@ -44,13 +60,10 @@ func Predict(pieces []Piece, funcs []Func, p *cfg.Program) (layout cfg.Layout) {
 		}
 		if first < len(layout) {
 			layout[first].Align = piece.Align
-			if !isPlaced[f] && g.Loaded[0].Offset%entryAlign == 0 {
-				layout[first].Align = max(piece.Align, entryAlign)
-			}
 		}
 		isPlaced[f] = true
 	}
-	return layout
+	return AsLinked(p, layout)
 }
 
 // Verify reports the first way in which a rebuilt binary's address map differs from the pieces.
@@ -64,54 +77,37 @@ func Verify(ctx context.Context, pieces []Piece, path, readobj string) error {
 	if err != nil {
 		return err
 	}
-	mapped, err := addrmap.Read(ctx, path, readobj)
+	mapped, err := binary.ReadMap(ctx, path, readobj)
 	if err != nil {
 		return err
 	}
-	addresses, ranges := map[string]uint64{}, map[uint64][]built{}
+	addresses, ranges := map[string]int{}, map[int][]binary.Fragment{}
 	for _, s := range symbols {
-		addresses[s.Name] = s.Value
+		addresses[s.Name] = int(s.Value)
 	}
 	for _, m := range mapped {
-		if own := rangesOf(m); len(own) > len(ranges[m.At]) || own[0].size > 0 { // one with no code shares its address with the next
-			ranges[m.At] = own
+		if own := m.Fragments; len(own) > len(ranges[m.Addr]) || m.End() != m.Addr { // one with no code shares its address with the next
+			slices.SortStableFunc(own, func(a, b binary.Fragment) int { return cmp.Compare(a.Addr, b.Addr) })
+			ranges[m.Addr] = own
 		}
 	}
-	var previous uint64
+	previous := 0
 	used := map[string]int{}
 	for _, piece := range pieces {
 		own, nth := ranges[addresses[piece.Symbol]], used[piece.Symbol]
 		if used[piece.Symbol]++; nth >= len(own) {
 			return fmt.Errorf("piece %d of %s is missing", nth, piece.Symbol)
 		}
-		switch got := own[nth]; {
-		case piece.IDs != nil && !slices.Equal(got.ids, piece.IDs):
-			return fmt.Errorf("piece %d of %s has the blocks %.200s, not %.200s", nth, piece.Symbol, fmt.Sprint(got.ids), fmt.Sprint(piece.IDs))
-		case got.address < previous:
-			return fmt.Errorf("piece %d of %s is at %#x, before the piece that it should follow", nth, piece.Symbol, got.address)
-		case got.address%uint64(max(piece.Align, 1)) != 0:
-			return fmt.Errorf("piece %d of %s is at %#x, which is not aligned to %d", nth, piece.Symbol, got.address, piece.Align)
+		switch ids, address := own[nth].IDs, own[nth].Addr; {
+		case piece.IDs != nil && !slices.Equal(ids, piece.IDs):
+			return fmt.Errorf("piece %d of %s has the blocks %.200s, not %.200s", nth, piece.Symbol, fmt.Sprint(ids), fmt.Sprint(piece.IDs))
+		case address < previous:
+			return fmt.Errorf("piece %d of %s is at %#x, before the piece that it should follow", nth, piece.Symbol, address)
+		case address%max(piece.Align, 1) != 0:
+			return fmt.Errorf("piece %d of %s is at %#x, which is not aligned to %d", nth, piece.Symbol, address, piece.Align)
 		default:
-			previous = got.address
+			previous = address
 		}
 	}
 	return nil
-}
-
-// built is one range of a function in the map.
-type built struct {
-	address, size uint64
-	ids           []int
-}
-
-func rangesOf(m addrmap.Function) (ranges []built) {
-	for _, r := range m.Ranges {
-		b := built{address: r.Base}
-		for _, block := range r.Blocks {
-			b.ids, b.size = append(b.ids, int(block.ID)), b.size+uint64(block.Size)
-		}
-		ranges = append(ranges, b)
-	}
-	slices.SortStableFunc(ranges, func(a, b built) int { return cmp.Compare(a.address, b.address) })
-	return ranges
 }

@@ -4,27 +4,40 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
-// KeepUsableSymbols takes the symbols from each function that shares one with another, or has one that a list cannot hold.
-func KeepUsableSymbols(funcs []Func) {
+// Knows reports whether a graph's blocks are clang's own, with its ids.
+func Knows(g *cfg.Graph) bool { return g.Blocks[0].HasID }
+
+// Funcs returns an object's functions as a list can name them. One has no symbols
+// if it shares one with another, if a list cannot hold one, or if two of its blocks share an id.
+func Funcs(graphs []*cfg.Graph, object []binary.Func) []Func {
 	uses := map[string]int{}
-	for _, f := range funcs {
+	for _, f := range object {
 		for _, name := range f.Symbols {
 			uses[name]++
 		}
 	}
-	for i, f := range funcs {
-		if slices.ContainsFunc(f.Symbols, func(name string) bool { return uses[name] > 1 || strings.ContainsFunc(name, BreaksList) }) {
+	isUnusable := func(name string) bool {
+		return uses[name] > 1 || strings.ContainsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '#' })
+	}
+	funcs := make([]Func, len(object))
+	for i, f := range object {
+		g := graphs[i]
+		if funcs[i] = (Func{Name: g.Name, Symbols: f.Symbols, IsForeign: !f.IsMapped}); Knows(g) {
+			funcs[i].Graph = g
+		}
+		if slices.ContainsFunc(f.Symbols, isUnusable) || Knows(g) && len(indexBlocks(g)) < len(g.Blocks) {
 			funcs[i].Symbols = nil
 		}
 	}
+	return funcs
 }
 
-// BreaksList reports whether a symbol with this character cannot stand in a list.
-func BreaksList(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '#' }
-
-func indexSymbols(funcs []Func) map[string]int {
+func indexSymbols(funcs []binary.Func) map[string]int {
 	index := map[string]int{}
 	for f := range funcs {
 		for _, name := range funcs[f].Symbols {

@@ -58,7 +58,7 @@ const deepestNative = 1 << 20
 
 func newActivations(p *cfg.Program, blocks int) *activations {
 	a := &activations{marks: make([]uint32, blocks), isRunning: make([]bool, blocks), suspended: make([][]uint32, blocks)}
-	if p.Objects != nil {
+	if p.IsMachineCode() {
 		a.deepest = deepestNative
 	}
 	return a

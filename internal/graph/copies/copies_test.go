@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 )
@@ -37,11 +38,11 @@ func TestCountsAloneAreSplitInProportion(t *testing.T) {
 
 func TestClangPaths(t *testing.T) {
 	g := diamond().Graph
-	paths, err := copies.ClangPaths(expand(t, g, "6=3 7=4 8=3 2>6 6>7 1>8"))
+	paths, err := clang.PathsOf(expand(t, g, "6=3 7=4 8=3 2>6 6>7 1>8"))
 	require.NoError(t, err)
 	assert.Equal(t, [][]int{{2, 3, 4}, {1, 3}}, paths)
 	for _, text := range []string{"6=3", "6=3 1>6 2>6", "6=3 7=4 8=5 2>6 6>7 6>8"} {
-		_, err := copies.ClangPaths(expand(t, g, text))
+		_, err := clang.PathsOf(expand(t, g, text))
 		assert.ErrorContains(t, err, "clang cannot", text)
 	}
 }

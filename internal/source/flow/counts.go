@@ -55,7 +55,7 @@ func (t *Translator) add(c *Counts, index int, s *cfg.Step) {
 	if s.Offset == 0 && !isRound {
 		counts.Blocks[s.Block] += r.Count
 	}
-	if t.pieces[s.Func].function == nil {
+	if t.fragments[s.Func].code == nil {
 		c.Unmoved[s.Func] += r.Count * int64(s.Instructions)
 	}
 	switch s.End {
@@ -71,7 +71,7 @@ func (t *Translator) add(c *Counts, index int, s *cfg.Step) {
 			break
 		}
 		// A jump into the middle of a function, as by longjmp, is no call of it.
-		if callee, offset := t.locate(t.run, r.Target); offset == 0 || t.pieces[callee].function == nil && s.Transfer == cfg.DirectCall {
+		if callee, offset := t.locate(t.run, r.Target); offset == 0 || t.fragments[callee].code == nil && s.Transfer == cfg.DirectCall {
 			name := t.Funcs[callee].Name
 			counts.Calls = append(counts.Calls, cfg.Call{Block: s.Block, Callee: name, Count: r.Count})
 			c.sites[s.Func] = append(c.sites[s.Func], cfg.CallSite{Block: s.Block, Offset: s.Offset + s.Size - int(s.Last), Callee: name})

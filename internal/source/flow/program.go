@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/binary/isa"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
@@ -30,29 +32,23 @@ type Run struct {
 type Program struct {
 	*cfg.Program
 	// Parts are the objects that are laid out, each as a program of its own.
-	Parts []Part
+	Parts []binary.Part
 
-	objects []*object
-	index   map[*recording.Object]*object
-	pieces  []piece // by function
-}
-
-// A Part is one object for a scheduler. It does not say where it was loaded.
-type Part struct {
-	*cfg.Program
-	First   int // the index of its first function in the whole
-	Sources []recording.Func
+	set       *isa.Set
+	objects   []*object
+	index     map[*binary.Object]*object
+	fragments []fragment // by function
 }
 
 type object struct {
-	*recording.Object
+	*binary.Object
 	first     int
 	isLaidOut bool
 }
 
-type piece struct {
-	*function // nil if it is one block
-	*recording.Func
+type fragment struct {
+	code *binary.Code // nil if it is one block
+	*binary.Func
 }
 
 // Objects chooses those to lay out: by patterns of their names, or as these words say.
@@ -66,7 +62,7 @@ const (
 
 // New lays out the chosen objects, if they ran in training.
 func New(training []Run, measured Run, chosen Objects) (*Program, error) {
-	p := &Program{Program: &cfg.Program{}, index: map[*recording.Object]*object{}}
+	p := &Program{Program: &cfg.Program{}, set: binary.SetNamed(measured.Architecture), index: map[*binary.Object]*object{}}
 	for _, run := range training {
 		if err := p.include(run, training[0]); err != nil {
 			return nil, err
@@ -94,19 +90,19 @@ func (p *Program) include(run, first Run) error {
 			continue
 		}
 		same := slices.IndexFunc(p.objects, func(known *object) bool {
-			return o.Hash != "" && known.Hash == o.Hash && slices.EqualFunc(known.Funcs, o.Funcs, func(f, g recording.Func) bool { return f.Offset == g.Offset && f.Size == g.Size })
+			return o.Hash != "" && known.Hash == o.Hash && slices.EqualFunc(known.Funcs, o.Funcs, func(f, g binary.Func) bool { return f.Offset == g.Offset && f.Size == g.Size })
 		})
-		namesake := slices.ContainsFunc(first.Objects, func(other recording.Object) bool { return other.Name == o.Name && other.Hash != "" })
+		namesake := slices.ContainsFunc(first.Objects, func(other binary.Object) bool { return other.Name == o.Name && other.Hash != "" })
 		switch {
 		case run.Recording != first.Recording && (i == 0 && same != 0 || same < 0 && namesake):
 			return fmt.Errorf("%s and %s are recordings of different builds: their %s differs", first.Name, run.Name, o.Name)
 		case same >= 0:
 			p.index[o] = p.objects[same]
 		default:
-			p.index[o] = &object{Object: o, first: len(p.pieces)}
+			p.index[o] = &object{Object: o, first: len(p.fragments)}
 			p.objects = append(p.objects, p.index[o])
 			for f := range o.Funcs {
-				p.pieces = append(p.pieces, piece{Func: &o.Funcs[f]})
+				p.fragments = append(p.fragments, fragment{Func: &o.Funcs[f]})
 			}
 		}
 	}
@@ -134,18 +130,18 @@ func (p *Program) choose(patterns Objects, name string) error {
 func (p *Program) locate(run Run, a recording.Address) (f, offset int) {
 	o := p.index[&run.Objects[a.Object]]
 	f = o.first + o.FuncAt(a.Offset)
-	return f, a.Offset - p.pieces[f].Offset
+	return f, a.Offset - p.fragments[f].Offset
 }
 
 // observed is what training saw of a function.
 type observed struct {
-	source     *recording.Func
+	source     *binary.Func
 	boundaries []int
 	computed   map[int][]int
 }
 
 func (p *Program) takeApart(training []Run) {
-	seen := make([]*observed, len(p.pieces))
+	seen := make([]*observed, len(p.fragments))
 	for _, run := range training {
 		for i := range run.Ranges {
 			r := &run.Ranges[i]
@@ -170,7 +166,7 @@ func (p *Program) takeApart(training []Run) {
 			for _, targets := range s.computed {
 				slices.Sort(targets)
 			}
-			p.pieces[f] = piece{takeApart(s.source, s.boundaries, s.computed), s.source}
+			p.fragments[f] = fragment{binary.TakeApart(p.set, s.source, s.boundaries, s.computed), s.source}
 		}
 	})
 }
@@ -191,20 +187,18 @@ func inParallel(n int, do func(i int)) {
 }
 
 func (p *Program) makeGraphs() {
-	p.Funcs = make([]*cfg.Graph, len(p.pieces))
-	taken := make(map[string]int, len(p.pieces))
+	p.Funcs = make([]*cfg.Graph, len(p.fragments))
+	taken := make(binary.Names, len(p.fragments))
 	for i, o := range p.objects {
 		graphs := p.Funcs[o.first:][:len(o.Funcs):len(o.Funcs)]
 		inParallel(len(graphs), func(f int) { graphs[f] = p.graph(o, f, i == 0) })
 		for _, g := range graphs {
-			if taken[g.Name]++; taken[g.Name] > 1 {
-				g.Name += fmt.Sprint("#", taken[g.Name])
-			}
+			g.Name = taken.Take(g.Name)
 		}
-		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr})
+		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, Architecture: p.set.Name})
 		if o.isLaidOut {
-			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs)}}}
-			p.Parts = append(p.Parts, Part{own, o.first, o.Funcs})
+			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs), Architecture: p.set.Name}}}
+			p.Parts = append(p.Parts, binary.Part{Program: own, First: o.first, Sources: o.Funcs})
 		}
 	}
 }
@@ -213,7 +207,7 @@ func (p *Program) makeGraphs() {
 const maxName = 12
 
 func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
-	source := p.pieces[o.first+f]
+	source := p.fragments[o.first+f]
 	name := fmt.Sprintf("%s+%#x", o.Name, source.Offset)
 	if source.Symbols != nil {
 		if name = demangle.Filter(source.Symbols[0], demangle.MaxLength(maxName)); !isExecutable {
@@ -224,10 +218,19 @@ func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
 	if f+1 < len(o.Funcs) {
 		end = o.Funcs[f+1].Offset - source.Offset
 	}
-	if source.function != nil {
-		return source.graph(name, source.Func, end)
+	if source.code != nil {
+		return source.code.Graph(name, source.Offset, end)
 	}
 	g, _ := cfg.NewGraph(name, []cfg.Block{{Size: source.Size}}, nil) // one block is a graph
 	g.Loaded = []cfg.Loaded{{Offset: source.Offset, Padding: int32(end - source.Size)}}
 	return g
+}
+
+// Disassemble returns a block's instructions as they were loaded, each after its offset in the object.
+func (p *Program) Disassemble(f, b int) (lines []string) {
+	source, block := p.fragments[f], binary.Block{Size: len(p.fragments[f].Code)}
+	if source.code != nil {
+		block = source.code.Blocks[b]
+	}
+	return p.set.Disassemble(source.Code[block.Offset:block.End()], source.Offset+block.Offset)
 }

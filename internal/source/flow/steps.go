@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
@@ -88,10 +89,10 @@ func (t *Translator) ending(r *recording.Range, f int) cfg.StepEnd {
 			return cfg.EndCall
 		}
 		to, offset := t.locate(t.run, r.Target)
-		target := &t.pieces[to]
-		// The start of a later piece is only a label.
+		target := &t.fragments[to]
+		// The start of a later fragment is only a label.
 		isEntry := offset == 0 && target.IsWhole && target.Main == t.run.Objects[r.Target.Object].FuncAt(r.Target.Offset)
-		if target.Main != t.pieces[f].Main || r.Transfer == cfg.IndirectJump && isEntry {
+		if target.Main != t.fragments[f].Main || r.Transfer == cfg.IndirectJump && isEntry {
 			return cfg.EndCall
 		}
 	}
@@ -101,13 +102,13 @@ func (t *Translator) ending(r *recording.Range, f int) cfg.StepEnd {
 func (t *Translator) walk(r *recording.Range) {
 	before := len(t.lists)
 	f, offset := t.locate(t.run, r.Start)
-	if fn := t.pieces[f].function; fn != nil && offset+r.Size <= t.pieces[f].Size {
+	if fn := t.fragments[f].code; fn != nil && offset+r.Size <= t.fragments[f].Size {
 		t.walkBlocks(r, f, offset)
 	} else {
 		b := 0
 		if fn != nil {
-			b = fn.blockAt(offset)
-			offset -= fn.blocks[b].start
+			b = fn.Blocks.At(offset)
+			offset -= fn.Blocks[b].Offset
 		}
 		t.emit(cfg.Step{
 			Func: f, Block: b, Offset: offset, Size: r.Size, End: t.ending(r, f), Edge: cfg.None,
@@ -118,11 +119,11 @@ func (t *Translator) walk(r *recording.Range) {
 		return
 	}
 	switch f, offset := t.locate(t.run, r.Target); {
-	case t.pieces[f].function == nil:
+	case t.fragments[f].code == nil:
 	case r.Transfer != cfg.Return:
 		t.dropIn(f, offset)
 	case offset > 0:
-		if b := t.pieces[f].blockAt(offset - 1); t.pieces[f].blocks[b].endsInCall {
+		if b := t.fragments[f].Blocks.At(offset - 1); t.fragments[f].Blocks[b].EndsInCall {
 			t.fallOut(f, b, offset)
 		}
 	}
@@ -130,15 +131,15 @@ func (t *Translator) walk(r *recording.Range) {
 
 // dropIn covers a block's second jump, or its padding, when control comes there by no edge, as from f.cold or a jump table.
 func (t *Translator) dropIn(f, offset int) {
-	fn := t.pieces[f].function
-	b := fn.blockAt(offset)
-	end, transfer := fn.blocks[b].end, cfg.DirectJump
+	fn := t.fragments[f].code
+	b := fn.Blocks.At(offset)
+	end, transfer := fn.Blocks[b].End(), cfg.DirectJump
 	if offset >= end {
-		end, transfer = t.pieces[f].Size, cfg.NoTransfer
-		if next := slices.IndexFunc(fn.blocks[b+1:], func(k block) bool { return k.start < k.end }); next >= 0 {
-			end = fn.blocks[b+1+next].start
+		end, transfer = t.fragments[f].Size, cfg.NoTransfer
+		if next := slices.IndexFunc(fn.Blocks[b+1:], func(k binary.Block) bool { return k.Size > 0 }); next >= 0 {
+			end = fn.Blocks[b+1+next].Offset
 		}
-	} else if offset <= fn.blocks[b].bodyEnd {
+	} else if offset <= fn.Blocks[b].BodyEnd() {
 		return
 	}
 	if offset < end {
@@ -150,58 +151,58 @@ func (t *Translator) dropIn(f, offset int) {
 
 // fallOut crosses the edge of a block with no jumps, if control has just reached the end of its body.
 func (t *Translator) fallOut(f, b, offset int) {
-	if k := &t.pieces[f].blocks[b]; offset == k.end && k.bodyEnd == k.end && len(k.successors) == 1 && !k.isIndirect {
+	if k := &t.fragments[f].Blocks[b]; offset == k.End() && k.BodyEnd() == k.End() && len(k.Successors) == 1 && !k.IsIndirect {
 		t.cross(t.stretch(f, b, offset, offset), 0)
 	}
 }
 
 // stretch returns the step for a part of a block's body, without its ending.
 func (t *Translator) stretch(f, b, from, to int) cfg.Step {
-	fn := t.pieces[f].function
-	first, end := fn.index(from), fn.index(to)
-	s := cfg.Step{Func: f, Block: b, Offset: from - fn.blocks[b].start, Size: to - from, Edge: cfg.None, Instructions: int32(end - first)}
-	if first+1 < len(fn.starts) {
-		s.First = uint8(fn.starts[first+1] - fn.starts[first])
+	fn := t.fragments[f].code
+	first, end := fn.Index(from), fn.Index(to)
+	s := cfg.Step{Func: f, Block: b, Offset: from - fn.Blocks[b].Offset, Size: to - from, Edge: cfg.None, Instructions: int32(end - first)}
+	if first+1 < len(fn.Starts) {
+		s.First = uint8(fn.Starts[first+1] - fn.Starts[first])
 	}
 	if end > first {
-		s.Last = uint8(fn.starts[end] - fn.starts[end-1])
+		s.Last = uint8(fn.Starts[end] - fn.Starts[end-1])
 	}
 	return s
 }
 
 // cross ends a step in its block's nth edge, and goes on through any empty blocks.
 func (t *Translator) cross(s cfg.Step, nth int) {
-	fn := t.pieces[s.Func].function
+	fn := t.fragments[s.Func].code
 	for {
 		s.End, s.Edge = cfg.EndEdge, t.Funcs[s.Func].Out(s.Block)[nth]
 		t.emit(s)
-		to := fn.blocks[s.Block].successors[nth]
-		if k := &fn.blocks[to]; k.start < k.end || len(k.successors) == 0 {
+		to := fn.Blocks[s.Block].Successors[nth]
+		if k := &fn.Blocks[to]; k.Size > 0 || len(k.Successors) == 0 {
 			return
 		}
-		s, nth = t.stretch(s.Func, to, fn.blocks[to].start, fn.blocks[to].start), 0
+		s, nth = t.stretch(s.Func, to, fn.Blocks[to].Offset, fn.Blocks[to].Offset), 0
 	}
 }
 
 func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
-	fn, end := t.pieces[f].function, at+r.Size
+	fn, end := t.fragments[f].code, at+r.Size
 	goesOn := r.Target == r.End() && (r.Transfer == cfg.NoTransfer || r.Transfer == cfg.NotTaken)
-	for b := fn.blockAt(at); b < len(fn.blocks) && max(at, fn.blocks[b].start) < end; b++ {
-		k := &fn.blocks[b]
-		at = max(at, k.start)
-		if at > k.bodyEnd || at == k.end { // in a jump or padding that an earlier step covers
+	for b := fn.Blocks.At(at); b < len(fn.Blocks) && max(at, fn.Blocks[b].Offset) < end; b++ {
+		k := &fn.Blocks[b]
+		at = max(at, k.Offset)
+		if at > k.BodyEnd() || at == k.End() { // in a jump or padding that an earlier step covers
 			continue
 		}
-		s := t.stretch(f, b, at, min(end, k.bodyEnd))
+		s := t.stretch(f, b, at, min(end, k.BodyEnd()))
 		switch nth := t.computedEdge(r, f, k); {
-		case end > k.bodyEnd && len(k.successors) == 0: // the code runs on where the graph saw no way
+		case end > k.BodyEnd() && len(k.Successors) == 0: // the code runs on where the graph saw no way
 			s.End = cfg.EndOther
 			t.emit(s)
-		case end > k.bodyEnd && k.branch > 0 && end == k.bodyEnd+k.branch && r.Transfer == cfg.Taken:
+		case end > k.BodyEnd() && k.Branch > 0 && end == k.BodyEnd()+k.Branch && r.Transfer == cfg.Taken:
 			t.cross(s, 1)
-		case end > k.bodyEnd:
+		case end > k.BodyEnd():
 			t.cross(s, 0)
-		case end == k.bodyEnd && nth != cfg.None:
+		case end == k.BodyEnd() && nth != cfg.None:
 			s.Transfer = cfg.IndirectJump
 			t.cross(s, nth)
 		default:
@@ -214,9 +215,9 @@ func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
 }
 
 // computedEdge returns which of a block's edges a range's indirect jump takes, or None.
-func (t *Translator) computedEdge(r *recording.Range, f int, k *block) int {
-	for nth := 0; k.isIndirect && nth < len(k.successors); nth++ {
-		if r.Target == (recording.Address{Object: r.Start.Object, Offset: t.pieces[f].Offset + t.pieces[f].blocks[k.successors[nth]].start}) {
+func (t *Translator) computedEdge(r *recording.Range, f int, k *binary.Block) int {
+	for nth := 0; k.IsIndirect && nth < len(k.Successors); nth++ {
+		if r.Target == (recording.Address{Object: r.Start.Object, Offset: t.fragments[f].Offset + t.fragments[f].Blocks[k.Successors[nth]].Offset}) {
 			return nth
 		}
 	}

@@ -1,19 +1,41 @@
 package record
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/binary/x86"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/binary/isa"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
+
+// An elfObject is a file that the process loaded.
+type elfObject struct {
+	*binary.File
+	index int
+}
+
+func (o *elfObject) has(code []byte, offset int) bool {
+	return o.Holds(offset) && bytes.HasPrefix(o.Text[offset:], code)
+}
+
+// keepCode notes that some bytes ran, and returns their address.
+func (o *elfObject) keepCode(offset, size int) recording.Address {
+	for i := o.FuncAt(offset); i < len(o.Funcs) && o.Funcs[i].Offset < offset+size; i++ {
+		o.Funcs[i].Code = o.Text[o.Funcs[i].Offset:o.Funcs[i].End()]
+	}
+	return recording.Address{Object: o.index, Offset: offset}
+}
 
 // A describer makes the header of a process's recording.
 type describer struct {
 	recording.Recording
+	set      *isa.Set
 	files    map[string]*elfObject // by path; nil for one that cannot be read
 	unfiled  map[uint64]int        // by the start of a mapping: the object for its code that is in no file
 	inOrder  []*elfObject
@@ -21,8 +43,8 @@ type describer struct {
 }
 
 func (p *process) describe(ctx context.Context, r Request) (*recording.Recording, []string) {
-	d := &describer{files: map[string]*elfObject{}, unfiled: map[uint64]int{}}
-	d.Architecture, d.Program = recording.AMD64, p.started
+	d := &describer{set: binary.SetNamed(runtime.GOARCH), files: map[string]*elfObject{}, unfiled: map[uint64]int{}}
+	d.Architecture, d.Program = d.set.Name, p.started
 	for _, m := range append([]*mapping{p.executable()}, p.mappings...) {
 		if m != nil {
 			d.addFile(m)
@@ -47,9 +69,9 @@ func (p *process) describe(ctx context.Context, r Request) (*recording.Recording
 			d.Ranges[i].Target = target
 		}
 	}
-	for _, o := range d.inOrder {
-		if err := o.addMap(ctx, r); err != nil {
-			d.warnings = append(d.warnings, fmt.Sprintf("%s: its address map is not used, so export will not work: %v", o.path, err))
+	for i := 0; i < len(d.inOrder) && !r.SkipMap; i++ {
+		if err := d.inOrder[i].AddMap(ctx, r.Readobj); err != nil {
+			d.warnings = append(d.warnings, fmt.Sprintf("%s: its address map is not used, so export will not work: %v", d.inOrder[i].Path, err))
 		}
 	}
 	return &d.Recording, d.warnings
@@ -59,10 +81,14 @@ func (d *describer) addFile(m *mapping) {
 	if _, seen := d.files[m.path]; seen || m.file == nil {
 		return
 	}
-	o := readObject(m)
-	if d.files[m.path] = o; o != nil {
-		o.index, d.inOrder = len(d.Objects), append(d.inOrder, o)
-		d.Objects = append(d.Objects, o.Object)
+	d.files[m.path] = nil
+	file, err := binary.Read(m.path, m.file)
+	if err != nil { // its code counts as generated
+		return
+	}
+	if first, inFile := file.OffsetOf(m.offset); inFile {
+		file.Addr, d.files[m.path] = int(m.start)-first, &elfObject{file, len(d.Objects)}
+		d.inOrder, d.Objects = append(d.inOrder, d.files[m.path]), append(d.Objects, file.Object)
 	}
 }
 
@@ -76,7 +102,7 @@ func (d *describer) rangeOf(p passage, count int64) recording.Range {
 	if p.target == 0 { // it faulted
 		return r
 	}
-	last := x86.Classify(code[len(code)-int(r.Last):])
+	last := d.set.Classify(code[len(code)-int(r.Last):])
 	if r.Transfer = last.Transfer; r.Transfer == cfg.NotTaken {
 		if r.IsBackward = last.Displacement < 0; p.target != p.address+uint64(len(code)) {
 			r.Transfer = cfg.Taken
@@ -88,7 +114,7 @@ func (d *describer) rangeOf(p passage, count int64) recording.Range {
 // locate finds code in its file. Code that differs from the file has been written at run time.
 func (d *describer) locate(t *translation, size int) recording.Address {
 	if o := d.files[t.path]; o != nil {
-		if offset, inFile := o.offsetOf(t.address - t.start + t.offset); inFile && o.has(t.code, offset) {
+		if offset, inFile := o.OffsetOf(t.address - t.start + t.offset); inFile && o.has(t.code, offset) {
 			return o.keepCode(offset, size)
 		}
 	}
@@ -106,7 +132,7 @@ func (d *describer) locate(t *translation, size int) recording.Address {
 		if t.path != "" {
 			name += " in " + filepath.Base(t.path)
 		}
-		d.Objects = append(d.Objects, recording.Object{Name: name, Addr: int(start), Funcs: make([]recording.Func, 1)})
+		d.Objects = append(d.Objects, binary.Object{Name: name, Addr: int(start), Funcs: make([]binary.Func, 1)})
 	}
 	all, offset := &d.Objects[index].Funcs[0], int(t.address-start)
 	all.Size = slices.Max([]int{all.Size, offset + size, offset + 1})

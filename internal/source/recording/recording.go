@@ -11,16 +11,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // A Recording is all of a run but the order of its ranges.
 type Recording struct {
-	Architecture string // "amd64"
-	Program      string // as the process was started
-	Objects      []Object
+	Architecture string          // the name of its instruction set
+	Program      string          // as the process was started
+	Objects      []binary.Object // the executable first
 	Ranges       []Range
 	Ending       Ending
 }
@@ -49,44 +49,6 @@ func (e Ending) String() string {
 		return "was cut short"
 	}
 	return fmt.Sprint("ended with status ", e.Status)
-}
-
-// AMD64 is the only architecture so far.
-const AMD64 = "amd64"
-
-// An Object is a file of code. The executable is the first.
-type Object struct {
-	Name string // without its folder
-	// Hash is of its code, and tells one build from another. It is empty for code
-	// that is in no file, as from a JIT.
-	Hash string
-	Addr int // where Func.Offset 0 was loaded; a multiple of the page size
-	// Funcs are all of its code, in the order of addresses, whatever ran.
-	Funcs []Func
-}
-
-// A Func is one unbroken piece of a function.
-type Func struct {
-	Offset, Size int
-	Symbols      []string // its name and aliases, as the linker has them; the best first
-	// Main is the index of the piece that has the function's entry: its own, unless
-	// a symbol such as f.cold says otherwise.
-	Main int
-	// IsWhole is false for a stretch of code in which functions could not be told apart.
-	IsWhole  bool
-	IsMapped bool // by clang's basic-block address map
-
-	// These are kept only if it ran.
-	Code   []byte
-	Blocks []Block // from the map
-}
-
-// A Block is an entry of the address map.
-type Block struct {
-	Offset, Size int // within its Func
-	ID           int
-	IsPad        bool
-	Successors   []int // by ID; known only if the map has branch probabilities
 }
 
 // An Address is a place in an object.
@@ -141,14 +103,14 @@ const (
 
 // check lets all that follows take indexes and sizes on trust.
 func (r *Recording) check() error {
-	if r.Architecture != AMD64 {
-		return fmt.Errorf("it is of the architecture %.20q, and this version knows only %s", r.Architecture, AMD64)
+	if r.Architecture == "" || binary.SetNamed(r.Architecture) == nil {
+		return fmt.Errorf("it is of the architecture %.20q, which this version does not know", r.Architecture)
 	}
 	if len(r.Ranges) == 0 {
 		return errors.New("nothing ran")
 	}
 	for i := range r.Objects {
-		if !r.Objects[i].isValid() {
+		if !isValid(&r.Objects[i]) {
 			return fmt.Errorf("object %d is malformed", i)
 		}
 	}
@@ -169,13 +131,7 @@ func (r *Recording) holds(a Address) bool {
 	return within(a.Object, len(r.Objects)-1) && r.Objects[a.Object].Holds(a.Offset)
 }
 
-// Holds reports whether an offset lies within the object's code.
-func (o *Object) Holds(offset int) bool {
-	last := &o.Funcs[len(o.Funcs)-1]
-	return o.Funcs[0].Offset <= offset && offset < last.Offset+last.Size
-}
-
-func (o *Object) isValid() bool {
+func isValid(o *binary.Object) bool {
 	end := 0
 	for _, f := range o.Funcs {
 		if f.Offset < end || !within(f.Offset, maxObjectBytes) || f.Size < 1 || f.Size > maxObjectBytes || !within(f.Main, len(o.Funcs)-1) || f.Code != nil && len(f.Code) != f.Size {
@@ -184,9 +140,4 @@ func (o *Object) isValid() bool {
 		end = f.Offset + f.Size
 	}
 	return len(o.Funcs) > 0 && within(o.Addr, maxAddress)
-}
-
-// FuncAt returns the index of the last function that starts at or before an offset that the object holds.
-func (o *Object) FuncAt(offset int) int {
-	return sort.Search(len(o.Funcs), func(i int) bool { return o.Funcs[i].Offset > offset }) - 1
 }

@@ -27,7 +27,11 @@ func TestEveryValueOfAReleasedRecording(t *testing.T) {
 		for _, f := range o.Funcs {
 			fmt.Fprintln(&got, "func", f.Offset, f.Size, f.Symbols, f.Main, f.IsWhole, f.IsMapped, f.Code)
 			for _, b := range f.Blocks {
-				fmt.Fprintln(&got, "block", b.Offset, b.Size, b.ID, b.IsPad, b.Successors)
+				var ids []int
+				for _, to := range b.Successors {
+					ids = append(ids, f.Blocks[to].ID)
+				}
+				fmt.Fprintln(&got, "block", b.Offset, b.Size, b.ID, b.IsPad, ids)
 			}
 		}
 	}

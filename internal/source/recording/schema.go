@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // These types are the header of version 1, in encoding/gob, which knows a field by its name.
@@ -38,7 +39,7 @@ type storedFunc struct {
 type storedBlock struct {
 	Offset, Size, ID int
 	IsPad            bool
-	Successors       []int
+	Successors       []int // by ID
 }
 
 type storedAddress struct{ Object, Offset int }
@@ -60,10 +61,7 @@ func (r *Recording) stored() *storedRecording {
 	for _, o := range r.Objects {
 		funcs, end := make([]storedFunc, len(o.Funcs)), 0
 		for i, f := range o.Funcs {
-			funcs[i], end = storedFunc{f.Offset - end, f.Size, f.Symbols, f.Main - i, f.IsWhole, f.IsMapped, f.Code, nil}, f.Offset+f.Size
-			for _, b := range f.Blocks {
-				funcs[i].Blocks = append(funcs[i].Blocks, storedBlock{b.Offset, b.Size, b.ID, b.IsPad, b.Successors})
-			}
+			funcs[i], end = storedFunc{f.Offset - end, f.Size, f.Symbols, f.Main - i, f.IsWhole, f.IsMapped, f.Code, storeBlocks(f.Blocks)}, f.Offset+f.Size
 		}
 		s.Objects = append(s.Objects, storedObject{o.Name, o.Hash, o.Addr, funcs})
 	}
@@ -81,15 +79,15 @@ func (s *storedRecording) restored() *Recording {
 	r := &Recording{Architecture: s.Architecture, Program: s.Program, Ranges: make([]Range, len(s.Ranges))}
 	r.Ending = Ending{Status: s.Status, Signal: s.Signal, IsCut: s.IsCut}
 	for _, o := range s.Objects {
-		funcs, end := make([]Func, len(o.Funcs)), 0
+		funcs, end := make([]binary.Func, len(o.Funcs)), 0
 		for i, f := range o.Funcs {
-			funcs[i] = Func{Offset: end + f.Offset, Size: f.Size, Symbols: f.Symbols, Main: i + f.Main, IsWhole: f.IsWhole, IsMapped: f.IsMapped, Code: f.Code}
-			for _, b := range f.Blocks {
-				funcs[i].Blocks = append(funcs[i].Blocks, Block{Offset: b.Offset, Size: b.Size, ID: b.ID, IsPad: b.IsPad, Successors: b.Successors})
+			funcs[i] = binary.Func{
+				Offset: end + f.Offset, Size: f.Size, Symbols: f.Symbols, Main: i + f.Main,
+				IsWhole: f.IsWhole, IsMapped: f.IsMapped, Code: f.Code, Blocks: restoreBlocks(f.Blocks),
 			}
 			end = funcs[i].Offset + f.Size
 		}
-		r.Objects = append(r.Objects, Object{Name: o.Name, Hash: o.Hash, Addr: o.Addr, Funcs: funcs})
+		r.Objects = append(r.Objects, binary.Object{Name: o.Name, Hash: o.Hash, Addr: o.Addr, Funcs: funcs})
 	}
 	var reached Address
 	for i, in := range s.Ranges {
@@ -104,6 +102,30 @@ func (s *storedRecording) restored() *Recording {
 		r.Ranges[i], reached = ran, ran.Target
 	}
 	return r
+}
+
+func storeBlocks(blocks binary.Blocks) (stored []storedBlock) {
+	for i, b := range blocks {
+		stored = append(stored, storedBlock{b.Offset, b.Size, b.ID, b.IsPad, nil})
+		for _, to := range b.Successors {
+			stored[i].Successors = append(stored[i].Successors, blocks[to].ID)
+		}
+	}
+	return stored
+}
+
+func restoreBlocks(stored []storedBlock) (blocks binary.Blocks) {
+	index := map[int]int{}
+	for i, b := range stored {
+		index[b.ID] = i
+	}
+	for i, b := range stored {
+		blocks = append(blocks, binary.Block{Offset: b.Offset, Size: b.Size, ID: b.ID, IsPad: b.IsPad})
+		for _, id := range b.Successors {
+			blocks[i].Successors = append(blocks[i].Successors, index[id])
+		}
+	}
+	return blocks
 }
 
 func (a Address) plus(d storedAddress) Address {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/emit"
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/graph/pathcover"
 )
@@ -14,9 +15,9 @@ type function struct {
 	index   int
 	graph   *cfg.Graph
 	canCopy []bool // by block of graph
-	// forClang keeps to the copies that clang can make: of originals, and each once in a path.
-	forClang bool
-	sample   copies.Paths
+	// pathsOnly keeps to the copies that some emitters can make: of originals, and each once in a path.
+	pathsOnly bool
+	sample    copies.Paths
 
 	edges  []edge
 	blocks []block
@@ -40,7 +41,7 @@ type block struct {
 
 func newFunction(index int, g *cfg.Graph, counts *cfg.Counts, sample copies.Paths, caches []*pressure) *function {
 	fn := &function{
-		Expansion: cfg.NewExpansion(g), index: index, graph: g, canCopy: copies.Copyable(g), forClang: g.Blocks[0].HasID, sample: sample,
+		Expansion: cfg.NewExpansion(g), index: index, graph: g, canCopy: emit.For(g).Copyable(g), pathsOnly: emit.For(g).CopiesPathsOnly, sample: sample,
 		edges: make([]edge, len(g.Edges)), blocks: make([]block, len(g.Blocks)), spareEdges: 4*len(g.Edges) + 1<<16, isChanged: true,
 	}
 	for _, e := range sample.Edges {

@@ -43,7 +43,7 @@ func (w *walker) crossingsOf(e int) (n int) {
 // The path is valid until the next call.
 func (s *search) bestMove(fn *function, entry, most int) (best move) {
 	from := fn.Edge(entry).From
-	if fn.edges[entry].count < leastGain || fn.original(from).Indirect || fn.forClang && from != fn.Origin(from) {
+	if fn.edges[entry].count < leastGain || fn.original(from).Indirect || fn.pathsOnly && from != fn.Origin(from) {
 		return best
 	}
 	w := &s.walker
@@ -152,7 +152,7 @@ func (fn *function) mayFollow(path []int, from, b int) bool {
 		return false
 	}
 	// Clang redirects the first edge before it copies any later block, so only a loop of one block unrolls.
-	return !fn.forClang || b == fn.Origin(b) && (b != from || len(path) == 0) &&
+	return !fn.pathsOnly || b == fn.Origin(b) && (b != from || len(path) == 0) &&
 		!slices.ContainsFunc(path, func(e int) bool { return fn.Edge(e).To == b })
 }
 

@@ -13,7 +13,7 @@ const maxVersions = 12
 // reuseCopies sends each edge to the version of its target that suits its paths best. That costs no bytes.
 func (s *search) reuseCopies(fn *function) {
 	versions := map[int][]int{}
-	for b := len(fn.graph.Blocks); b < fn.Blocks() && !fn.forClang; b++ {
+	for b := len(fn.graph.Blocks); b < fn.Blocks() && !fn.pathsOnly; b++ {
 		if origin := fn.Origin(b); versions[origin] == nil {
 			versions[origin] = []int{origin, b}
 		} else if len(versions[origin]) < maxVersions {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/emit"
 )
 
 // A piece may be padded by up to so many eighths of a line.
@@ -13,11 +14,11 @@ var paddings = []int{2, 4, 7}
 // alignments returns the layout with hot pieces moved up to the start of a line, where that is near and they then span fewer lines.
 func (s *search) alignments(layout cfg.Layout) (all []cfg.Layout) {
 	line := min(s.CPU.LineBytes, cfg.MaxAlign)
-	linked := asLinked(s.Program, layout)
+	linked := emit.For(s.Program.Funcs...).Arrange(s.Program, layout)
 	image := cost.Place(s.Program, linked, s.Profile)
 	for _, eighths := range paddings {
 		aligned, addr, at := slices.Clone(layout), 0, 0
-		for _, piece := range piecesOf(aligned) {
+		for _, piece := range aligned.Fragments() {
 			bytes := 0
 			for _, slot := range piece {
 				bytes += image.Blocks[slot.Func][slot.Block].Size

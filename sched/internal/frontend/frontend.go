@@ -17,6 +17,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/cost/cpu"
+	"github.com/tracesched/tracesched/internal/emit"
 )
 
 // A Problem is a program, its training run and the processor to aim at.
@@ -155,7 +156,7 @@ func (s *search) judge(c *candidate, half int) int64 {
 		processor.Cycles["pages"] *= float64(kept/every) / float64(t.Length)
 	}
 	model := processor.Model()
-	run := &cost.Run{Image: cost.Place(c.program, asLinked(c.program, c.layout), c.profile), Steps: t.Steps}
+	run := &cost.Run{Image: cost.Place(c.program, emit.For(c.program.Funcs...).Arrange(c.program, c.layout), c.profile), Steps: t.Steps}
 	for range model.Metrics {
 		run.Counts = append(run.Counts, make([]int64, len(t.Steps)))
 	}
@@ -175,35 +176,4 @@ func (s *search) judge(c *candidate, half int) int64 {
 		c.cycles[half] += n
 	}
 	return c.cycles[half]
-}
-
-// Clang aligns a function's entry so, unless it was optimised for size.
-const entryAlign = 16
-
-// asLinked returns what clang and lld would make of a layout of clang's blocks: each piece is a section, so jumps between pieces are long.
-func asLinked(p *cfg.Program, layout cfg.Layout) cfg.Layout {
-	if p.Objects == nil || !slices.ContainsFunc(p.Funcs, func(g *cfg.Graph) bool { return g.Blocks[0].HasID }) {
-		return layout
-	}
-	linked := make(cfg.Layout, 0, len(layout))
-	for section, piece := range piecesOf(layout) {
-		for _, slot := range piece {
-			if slot.Section = section; slot.Block == 0 && p.Funcs[slot.Func].Loaded[0].Offset%entryAlign == 0 {
-				slot.Align = max(slot.Align, entryAlign)
-			}
-			linked = append(linked, slot)
-		}
-	}
-	return linked
-}
-
-// piecesOf cuts a layout wherever the function or the section changes.
-func piecesOf(layout cfg.Layout) (pieces []cfg.Layout) {
-	start := 0
-	for i := 1; i <= len(layout); i++ {
-		if i == len(layout) || layout[i].Func != layout[start].Func || layout[i].Section != layout[start].Section {
-			pieces, start = append(pieces, layout[start:i:i]), i
-		}
-	}
-	return pieces
 }

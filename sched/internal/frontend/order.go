@@ -39,7 +39,7 @@ func (s *search) orders(layouts []cfg.Layout) (all []cfg.Layout) {
 // describe returns the pieces of the code that ran, and the rest.
 func (s *search) describe(layout cfg.Layout, pages, lines window.Sample) (pieces []*piece, cold cfg.Layout) {
 	pieceOf := make([][]int, len(s.Program.Funcs))
-	for _, slots := range piecesOf(layout) {
+	for _, slots := range layout.Fragments() {
 		f := slots[0].Func
 		if slots[0].Section > 0 && slots[0].Section == layout[len(layout)-1].Section && !s.ran(slots) {
 			cold = append(cold, slots...)

@@ -29,7 +29,7 @@ func (s *search) splits(layout cfg.Layout) (all []cfg.Layout) {
 	}
 	for _, c := range cuts {
 		var hot, lukewarm, cold cfg.Layout
-		for _, piece := range piecesOf(layout) {
+		for _, piece := range layout.Fragments() {
 			if f := piece[0].Func; piece[0].Section > 0 {
 				cold = append(cold, piece...)
 			} else {

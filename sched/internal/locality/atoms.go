@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
 )
 
 // lineInWindow is the unit of cost: one line that is touched in one window.
@@ -109,20 +110,11 @@ func (s *solver) addLeanings(a int32, atomOf []int32) {
 
 func (s *solver) addEnding(a *atom, atomOf []int32) {
 	g, last := s.Program.Funcs[a.fn], s.Start[a.end-1]
-	a.size = s.placed(last).Addr - s.placed(s.Start[a.first]).Addr + g.Blocks[last.Block].Size
-	a.sizeFalling, a.next = a.size, [2]successor{{atom: cfg.None}, {atom: cfg.None}}
+	before := s.placed(last).Addr - s.placed(s.Start[a.first]).Addr
+	falling, jumping := cost.EndingBytes(s.Program, g, last.Block) // a jump to another group is likely to be long
+	a.size, a.sizeFalling, a.next = before+jumping, before+falling, [2]successor{{atom: cfg.None}, {atom: cfg.None}}
 	if g.Blocks[last.Block].Indirect {
 		return
-	}
-	if g.Loaded != nil && len(g.Out(last.Block)) > 0 { // a jump to another group is likely to be long
-		const longJump, longBranch = 5, 6
-		loaded := g.Loaded[last.Block]
-		a.sizeFalling += longBranch*(len(g.Out(last.Block))-1) - int(loaded.Branch+loaded.Jump)
-		a.size = a.sizeFalling + longJump
-	} else if g.Conditional(last.Block) {
-		a.size += s.Program.JumpSize
-	} else {
-		a.sizeFalling -= s.Program.JumpSize
 	}
 	for i, e := range g.Out(last.Block) {
 		if b := s.target(a.fn, e); b < s.hot && s.atoms[atomOf[b]].first == b {

@@ -26,11 +26,11 @@ func TestALoopThatFitsStillFits(t *testing.T) {
 	require.NoError(t, err)
 	misses := func(spec sched.Spec, seed uint64) (sum int64) {
 		values.Cache, values.Seed = cache, seed
-		laid, err := profiled.LayOut(loaded.Graphs, spec, values)
+		laid, err := loaded.Layout(spec, profiled, values)
 		require.NoError(t, err)
-		replay, err := cost.NewReplay(cost.Place(loaded.Graphs, laid.Layout, profiled.Profile), profiled.Timeline.Steps, cache)
+		replay, err := cost.NewReplay(cost.Place(loaded.Graphs, laid.Layout, profiled.Profile), profiled.Timelines[0].Steps, cache)
 		require.NoError(t, err)
-		for _, stretch := range profiled.Timeline.Stretches {
+		for _, stretch := range profiled.Timelines[0].Stretches {
 			replay.Feed(stretch)
 		}
 		for _, n := range replay.Misses {

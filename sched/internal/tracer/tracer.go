@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/graph/copies"
+	"github.com/tracesched/tracesched/internal/emit"
 )
 
 // GCC's defaults with a profile.
@@ -72,7 +72,7 @@ func Form(p *cfg.Program, profile cfg.Profile, bytes int64) []*cfg.Expansion {
 }
 
 func newFunction(g *cfg.Graph, counts *cfg.Counts) *function {
-	fn := &function{Expansion: cfg.NewExpansion(g), graph: g, copyable: copies.Copyable(g), work: workPerEdge * len(g.Edges)}
+	fn := &function{Expansion: cfg.NewExpansion(g), graph: g, copyable: emit.For(g).Copyable(g), work: workPerEdge * len(g.Edges)}
 	rank := make([]int, len(g.Blocks))
 	for i, b := range g.ReversePostorder() {
 		rank[b] = i
@@ -150,9 +150,9 @@ func (fn *function) copyTail(trace []int, bytes *int64, waiting *seeds) {
 	}
 }
 
-// mayCopy also keeps clang's graphs to paths that it can copy: they start at an original, and go on from the last copy made.
+// mayCopy also keeps to paths, if the emitter copies only those: they start at an original, and go on from the last copy made.
 func (fn *function) mayCopy(from, b int) bool {
-	return fn.copyable[fn.Origin(b)] && (!fn.graph.Blocks[0].HasID || b == fn.Origin(b) && (from == fn.Origin(from) || from == fn.Blocks()-1))
+	return fn.copyable[fn.Origin(b)] && (!emit.For(fn.graph).CopiesPathsOnly || b == fn.Origin(b) && (from == fn.Origin(from) || from == fn.Blocks()-1))
 }
 
 // split gives an edge its own copy of its target, with its share of the counts.

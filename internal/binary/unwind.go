@@ -1,4 +1,4 @@
-package record
+package binary
 
 import (
 	"bytes"
@@ -19,11 +19,11 @@ func unwindSpans(file *elf.File) []span {
 	if err != nil {
 		return nil
 	}
-	return parseFrames(data, section.Addr)
+	return parseFrames(data, int(section.Addr))
 }
 
 // parseFrames reads an .eh_frame that is loaded at an address, up to its first entry that does not fit.
-func parseFrames(data []byte, address uint64) (spans []span) {
+func parseFrames(data []byte, address int) (spans []span) {
 	usable := map[int]bool{} // by the offset of a CIE, the entry that several functions' FDEs share
 	for at := 0; at+8 <= len(data); {
 		size := int(binary.LittleEndian.Uint32(data[at:]))
@@ -33,8 +33,8 @@ func parseFrames(data []byte, address uint64) (spans []span) {
 		if entry := data[at+4:][:size]; size >= 12 {
 			if back := int(binary.LittleEndian.Uint32(entry)); back == 0 {
 				usable[at] = addressEncoding(entry[4:]) == relative4
-			} else if length := uint64(binary.LittleEndian.Uint32(entry[8:])); usable[at+4-back] && length > 0 {
-				start := address + uint64(at+8+int(int32(binary.LittleEndian.Uint32(entry[4:]))))
+			} else if length := int(binary.LittleEndian.Uint32(entry[8:])); usable[at+4-back] && length > 0 {
+				start := address + at + 8 + int(int32(binary.LittleEndian.Uint32(entry[4:])))
 				spans = append(spans, span{start, start + length})
 			}
 		}

@@ -5,13 +5,26 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/binary/isa"
 )
 
-// The sizes of x86-64's jumps, and of the longest nop that assemblers pad with.
-const (
-	shortJump, longJump, longBranch = 2, 5, 6
-	longestNop                      = 10
-)
+// EndingBytes returns the size of block b if it falls into a successor, and if it jumps there instead.
+// In machine code its jumps are taken to be long.
+func EndingBytes(p *cfg.Program, g *cfg.Graph, b int) (falling, jumping int) {
+	size, ways := g.Blocks[b].Size, len(g.Out(b))
+	switch {
+	case g.Blocks[b].Indirect:
+		return size, size
+	case p.IsMachineCode() && ways > 0:
+		set := binary.SetNamed(p.Objects[0].Architecture)
+		size += set.LongBranch*(ways-1) - int(g.Loaded[b].Branch+g.Loaded[b].Jump)
+		return size, size + set.LongJump
+	case ways == 2:
+		return size, size + p.JumpSize
+	}
+	return size - p.JumpSize, size
+}
 
 // placeNative places each object in turn. The layout must keep an object's blocks together.
 func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
@@ -25,7 +38,7 @@ func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
 		if isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], hasCopies) {
 			im.placeAsLoaded(own, position, object.Addr)
 		} else {
-			im.relax(own, position, train)
+			im.relax(binary.SetNamed(object.Architecture), own, position, train)
 			im.moveTo(own, im.startOf(i, first+object.Funcs-1, own))
 		}
 		last := im.placed(own[blocks-1])
@@ -92,7 +105,8 @@ const maxRounds = 40
 
 // relax places blocks from address 0. As an assembler does, it starts with every
 // jump short, and lengthens those that do not reach until none is left.
-func (im *Image) relax(layout cfg.Layout, position int, train cfg.Profile) {
+func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.Profile) {
+	shortJump, longJump, longBranch := uint8(set.ShortJump), uint8(set.LongJump), uint8(set.LongBranch)
 	blocks := make([]*Placed, len(layout))
 	type jump struct {
 		from, to *Placed
@@ -123,15 +137,15 @@ func (im *Image) relax(layout cfg.Layout, position int, train cfg.Profile) {
 		add(b.Jump, &b.JumpSize, longJump)
 	}
 	for round, before := 0, -1; len(short) != before; round++ {
-		assignAddresses(layout, blocks)
+		assignAddresses(layout, blocks, set.LongestNop)
 		before = len(short)
 		var grown []jump
 		short = slices.DeleteFunc(short, func(j jump) bool {
 			end := j.from.Addr + j.from.Size
-			if j.long == longBranch {
+			if j.size == &j.from.BranchSize {
 				end -= int(j.from.JumpSize)
 			}
-			if distance := j.to.Addr - end; math.MinInt8 <= distance && distance <= math.MaxInt8 && round < maxRounds {
+			if distance := j.to.Addr - end; -set.ShortReach <= distance && distance < set.ShortReach && round < maxRounds {
 				return false
 			}
 			grown = append(grown, j)
@@ -143,7 +157,7 @@ func (im *Image) relax(layout cfg.Layout, position int, train cfg.Profile) {
 	}
 }
 
-func assignAddresses(layout cfg.Layout, blocks []*Placed) {
+func assignAddresses(layout cfg.Layout, blocks []*Placed, longestNop int) {
 	addr := 0
 	for i, b := range blocks {
 		b.Addr, b.Padding = addr, 0

@@ -1,11 +1,9 @@
-// Package addrmap reads the basic-block address map that clang puts in a binary.
-package addrmap
+package binary
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"debug/elf"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,14 +15,11 @@ import (
 	"strings"
 )
 
-// Section is the type of the map's section, SHT_LLVM_BB_ADDR_MAP.
-const Section elf.SectionType = 0x6fff4c0a
-
 const toolName = "llvm-readobj"
 
-// Read tries tools until one can decode the map: each knows only the versions up to its own.
+// runReadobj tries tools until one can decode the map: each knows only the versions up to its own.
 // If readobj is not empty, it is the only one tried.
-func Read(ctx context.Context, path, readobj string) ([]Function, error) {
+func runReadobj(ctx context.Context, path, readobj string) ([]printedFunc, error) {
 	tools := []string{readobj}
 	if readobj == "" {
 		tools = toolsOnPath()
@@ -70,7 +65,7 @@ func toolsOnPath() (tools []string) {
 	})
 }
 
-func runTool(ctx context.Context, tool, path string) ([]Function, error) {
+func runTool(ctx context.Context, tool, path string) ([]printedFunc, error) {
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, tool, "--bb-addr-map", "--elf-output-style=JSON", path)
 	command.Stderr = &stderr
@@ -81,20 +76,20 @@ func runTool(ctx context.Context, tool, path string) ([]Function, error) {
 		return nil, errors.New(line)
 	}
 	var files []struct {
-		BBAddrMap []struct{ Function Function }
+		BBAddrMap []struct{ Function printedFunc }
 	}
 	if json.Unmarshal(output, &files) != nil || len(files) != 1 || len(files[0].BBAddrMap) == 0 || files[0].BBAddrMap[0].Function.Ranges == nil {
 		return nil, errors.New("it printed no map in the form that LLVM has had since version 19")
 	}
-	funcs := make([]Function, len(files[0].BBAddrMap))
+	funcs := make([]printedFunc, len(files[0].BBAddrMap))
 	for i, entry := range files[0].BBAddrMap {
 		funcs[i] = entry.Function
 	}
 	return funcs, nil
 }
 
-// A Function is a function as the tool prints it.
-type Function struct {
+// A printedFunc is a function as the tool prints it.
+type printedFunc struct {
 	At     uint64
 	Ranges []struct {
 		Base   uint64 `json:"Base Address"`

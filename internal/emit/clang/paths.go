@@ -1,4 +1,4 @@
-package copies
+package clang
 
 import (
 	"errors"
@@ -7,27 +7,24 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 )
 
-// Copyable tells which blocks may be copied. Clang's graphs, which have its ids,
-// are held to its rules: no call that may throw, and no block whose address may be taken.
+// Copyable tells which blocks clang can copy: none with a call that may throw, and none whose address may be taken.
 func Copyable(g *cfg.Graph) []bool {
 	can := make([]bool, len(g.Blocks))
 	for b, block := range g.Blocks {
 		can[b] = !block.Pad && !block.Pinned
 	}
-	if g.Blocks[0].HasID {
-		for _, e := range g.Unwinds {
-			can[e.From] = false
-		}
-		for _, e := range g.Edges {
-			can[e.To] = can[e.To] && !g.Blocks[e.From].Indirect
-		}
+	for _, e := range g.Unwinds {
+		can[e.From] = false
+	}
+	for _, e := range g.Edges {
+		can[e.To] = can[e.To] && !g.Blocks[e.From].Indirect
 	}
 	return can
 }
 
-// CopyPath does as clang does with a path of original blocks: each but the first
+// copyPath does as clang does with a path of original blocks: each but the first
 // is copied, and the one before is sent to the copy. It reports whether that is a path.
-func CopyPath(x *cfg.Expansion, path []int) bool {
+func copyPath(x *cfg.Expansion, path []int) bool {
 	from := path[0]
 	for _, b := range path[1:] {
 		nth := slices.IndexFunc(x.Out(from), func(e int) bool { return x.Edge(e).To == b })
@@ -43,8 +40,8 @@ func CopyPath(x *cfg.Expansion, path []int) bool {
 
 var errNoPaths = errors.New("clang cannot make these copies: it copies paths of original blocks that cannot throw, each block once in a path")
 
-// ClangPaths returns the paths from which [CopyPath] makes a graph's copies, in their order.
-func ClangPaths(g *cfg.Graph) (paths [][]int, err error) {
+// PathsOf returns the paths from which [copyPath] makes a graph's copies, in their order.
+func PathsOf(g *cfg.Graph) (paths [][]int, err error) {
 	can, originals := Copyable(g), g.Originals()
 	for nth, origin := range g.Origins {
 		made, last := originals+nth, len(paths)-1
@@ -61,7 +58,7 @@ func ClangPaths(g *cfg.Graph) (paths [][]int, err error) {
 	}
 	x := cfg.NewExpansion(withoutCopies(g))
 	for _, path := range paths {
-		if !CopyPath(x, path) {
+		if !copyPath(x, path) {
 			return nil, errNoPaths
 		}
 	}

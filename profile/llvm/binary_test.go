@@ -62,7 +62,7 @@ func TestNamesThatRepeatOrAreMissing(t *testing.T) {
 		symbols[f.name] = f.symbols
 	}
 	assert.Subset(t, symbols, map[string][]string{
-		"another_name": {"another_name", "leaf"}, "next_door": {"next_door"}, "by_value": nil, "by_value#2": nil,
+		"another_name": {"another_name", "leaf"}, "next_door": {"next_door"}, "by_value": {"by_value"}, "by_value#2": {"by_value"},
 	})
 	for _, f := range mustOpen(t, build(t, "19", "shapes.c", mapFlags+" -s")).funcs {
 		assert.True(t, strings.HasPrefix(f.name, "0x"), f.name)

@@ -123,7 +123,7 @@ func (t *Translator) walk(r *recording.Range) {
 	case r.Transfer != cfg.Return:
 		t.dropIn(f, offset)
 	case offset > 0:
-		if b := t.fragments[f].Blocks.At(offset - 1); t.fragments[f].Blocks[b].EndsInCall {
+		if b := t.fragments[f].code.Blocks.At(offset - 1); t.fragments[f].code.Blocks[b].EndsInCall {
 			t.fallOut(f, b, offset)
 		}
 	}
@@ -151,7 +151,7 @@ func (t *Translator) dropIn(f, offset int) {
 
 // fallOut crosses the edge of a block with no jumps, if control has just reached the end of its body.
 func (t *Translator) fallOut(f, b, offset int) {
-	if k := &t.fragments[f].Blocks[b]; offset == k.End() && k.BodyEnd() == k.End() && len(k.Successors) == 1 && !k.IsIndirect {
+	if k := &t.fragments[f].code.Blocks[b]; offset == k.End() && k.BodyEnd() == k.End() && len(k.Successors) == 1 && !k.IsIndirect {
 		t.cross(t.stretch(f, b, offset, offset), 0)
 	}
 }
@@ -217,7 +217,7 @@ func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
 // computedEdge returns which of a block's edges a range's indirect jump takes, or None.
 func (t *Translator) computedEdge(r *recording.Range, f int, k *binary.Block) int {
 	for nth := 0; k.IsIndirect && nth < len(k.Successors); nth++ {
-		if r.Target == (recording.Address{Object: r.Start.Object, Offset: t.fragments[f].Offset + t.fragments[f].Blocks[k.Successors[nth]].Offset}) {
+		if r.Target == (recording.Address{Object: r.Start.Object, Offset: t.fragments[f].Offset + t.fragments[f].code.Blocks[k.Successors[nth]].Offset}) {
 			return nth
 		}
 	}

@@ -165,19 +165,11 @@ type Report struct {
 }
 
 func (r *Results) compare(chosen Report) (*report.Comparison, error) {
-	view, err := report.NewView(r.outcome.Columns, chosen.By, r.baseline, chosen.Metrics)
+	view, err := report.NewView(r.outcome.Columns, chosen.By, r.baseline, chosen.Metrics, chosen.Changes)
 	if err != nil {
 		return nil, err
 	}
-	rivals, programs := report.Nameable(r.outcome.Results, view.By)
-	if view.Labels, err = report.ParseLabels(chosen.Labels, rivals, programs, strings.TrimSpace); err != nil {
-		return nil, err
-	}
-	if chosen.Changes {
-		view.Cells = report.Changes
-	}
-	c := report.Compare(r.outcome.Results, view)
-	return c, c.Check()
+	return report.Labelled(r.outcome.Results, view, chosen.Labels, strings.TrimSpace)
 }
 
 // Write writes a report.

@@ -52,7 +52,7 @@ func TestExamplesGiveTheirOutputAtEveryStage(t *testing.T) {
 				require.NoError(t, err)
 				layout, err := spec.Layout(sched.ProgramInput{Program: p.CFG(), Profile: result.Profile})
 				require.NoError(t, err)
-				stages["traces-"+scheduler.Name] = p.Traces(layout, spec.Training(result.Profile))
+				stages["traces-"+scheduler.Name] = p.TracesOf(p.CFG(), layout, spec.Training(result.Profile))
 			}
 			for stageName, stage := range stages {
 				t.Run(name+"/"+commute.String()+"/"+stageName, func(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/graph"
 
 	"github.com/tracesched/tracesched/cfg"
 )
@@ -51,25 +50,6 @@ func TestGraphQueries(t *testing.T) {
 	}
 	g.Blocks[1].Label = "top"
 	assert.Equal(t, "top 2", g.BlockName(1)+" "+g.BlockName(2))
-}
-
-func TestDirected(t *testing.T) {
-	d := build(t, 3, 0, 2, 0, 1, 1, 2).Directed()
-	ids := func(nodes graph.Nodes) (ids []int64) {
-		for _, node := range graph.NodesOf(nodes) {
-			ids = append(ids, node.ID())
-		}
-		return ids
-	}
-	assert.Equal(t, []int64{0, 1, 2}, ids(d.Nodes()))
-	assert.Equal(t, []int64{2, 1}, ids(d.From(0)))
-	assert.Equal(t, []int64{0, 1}, ids(d.To(2)))
-	assert.True(t, d.HasEdgeBetween(2, 1))
-	assert.EqualValues(t, 2, d.Edge(1, 2).To().ID())
-	assert.Nil(t, d.Edge(2, 1))
-	assert.Nil(t, d.Node(3))
-	assert.Empty(t, ids(d.From(3)))
-	assert.Empty(t, ids(d.To(-1)))
 }
 
 func TestClonesShareNothing(t *testing.T) {

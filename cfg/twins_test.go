@@ -109,7 +109,14 @@ func TestDominatorsOfLargerGraphsAgreeWithGonum(t *testing.T) {
 		graphs = append(graphs, graphgen.RandomShape(graphgen.Rand(seed), "f", 500).Graph)
 	}
 	for i, g := range graphs {
-		tree, want := flow.Dominators(simple.Node(0), g.Directed()), slices.Repeat([]int{cfg.None}, len(g.Blocks))
+		d := simple.NewDirectedGraph()
+		d.AddNode(simple.Node(0))
+		for _, e := range g.Edges {
+			if e.From != e.To {
+				d.SetEdge(simple.Edge{F: simple.Node(e.From), T: simple.Node(e.To)})
+			}
+		}
+		tree, want := flow.Dominators(simple.Node(0), d), slices.Repeat([]int{cfg.None}, len(g.Blocks))
 		for b := range want {
 			if d := tree.DominatorOf(int64(b)); d != nil {
 				want[b] = int(d.ID())

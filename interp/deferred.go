@@ -25,11 +25,10 @@ func CompileDeferred(source *ir.Deferred, commute canon.Commute, options frame.O
 		return Compile(whole, commute, options)
 	}
 	p := &Program{machine: machine.Outline(source.Outline, options), symbols: newSymbols(source.Outline)}
-	rebuild := sync.OnceValue(func() *machine.Program {
+	p.trees = sync.OnceValue(func() *machine.Program {
 		whole, _ := source.Whole() // each body has been made before
 		return machine.Build(canon.Linearize(whole, commute), options)
 	})
-	p.rebuild = &rebuild
 	g, linearize := newGenerator(p), canon.Linearizer(source.Outline, commute)
 	err := inOrder(len(source.Outline.Procs), func(i int) (_ *machine.Proc, err error) {
 		proc := *source.Outline.Procs[i]
@@ -53,7 +52,7 @@ func CompileDeferred(source *ir.Deferred, commute canon.Commute, options frame.O
 	return p, nil
 }
 
-// withRoom grows a list that is nearly full to the length that it seems bound for, when so much of the work is done.
+// withRoom grows a list that is nearly full to the length that it seems bound for, where done is the share of the work so far.
 // Appending would copy it many times, and each old copy would raise the peak of memory.
 func withRoom[T cfg.Step | machine.Effect | instr | ir.Pos](list []T, done float64) []T {
 	if len(list) < cap(list)-cap(list)/32 || done == 0 {

@@ -9,7 +9,7 @@ import (
 )
 
 // Evaluate runs a stage of p by walking its trees: the source that p was
-// compiled from, or what [Program.Linear] or [Program.Traces] return. Each label
+// compiled from, or what [Program.Linear] or [Program.TracesOf] return. Each label
 // and call counts as a step. A fault of the program is a [*Trap].
 func (p *Program) Evaluate(ctx context.Context, stage *ir.Program, config Config) (exitCode int64, err error) {
 	return p.evaluate(ctx, stage, config, func(int, ir.Stm, bool) {})
@@ -142,23 +142,16 @@ func (e *evaluator) activate(index int, args []int64) int64 {
 
 func (e *evaluator) scope(owner ir.Node, stms ...ir.Stm) *scope {
 	if e.scopes[owner] == nil {
-		e.scopes[owner] = &scope{labels: map[string]int{}}
-		e.scopes[owner].add(stms)
+		sc := &scope{labels: map[string]int{}}
+		(&ir.Seq{Stms: slices.Clone(stms)}).Each(func(s ir.Stm) {
+			if label, ok := s.(*ir.Label); ok {
+				sc.labels[label.Name] = len(sc.stms)
+			}
+			sc.stms = append(sc.stms, s)
+		})
+		e.scopes[owner] = sc
 	}
 	return e.scopes[owner]
-}
-
-func (sc *scope) add(stms []ir.Stm) {
-	for _, s := range stms {
-		switch s := s.(type) {
-		case *ir.Seq:
-			sc.add(s.Stms)
-			continue
-		case *ir.Label:
-			sc.labels[s.Name] = len(sc.stms)
-		}
-		sc.stms = append(sc.stms, s)
-	}
 }
 
 // run executes a scope and then, if given, its last part, which may jump back into it.

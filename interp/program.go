@@ -13,6 +13,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/simulated/machine"
@@ -23,19 +25,11 @@ import (
 // A Program is ready to run, any number of times and concurrently.
 type Program struct {
 	machine *machine.Program
-	rebuild *func() *machine.Program // nil if machine has its bodies; a pointer keeps Program comparable
+	trees   func() *machine.Program // machine with its bodies, which CompileDeferred has dropped
 	symbols *symbols
 	code    *code
 	// Without any fp, nothing points into the stack, so frames need not be filled in.
 	usesFP bool
-}
-
-// trees returns the machine's program with its bodies.
-func (p *Program) trees() *machine.Program {
-	if p.rebuild == nil {
-		return p.machine
-	}
-	return (*p.rebuild)()
 }
 
 // Compile verifies source and prepares it to run.
@@ -47,9 +41,8 @@ func Compile(source *ir.Program, commute canon.Commute, options frame.Options) (
 		return nil, err
 	}
 	p := &Program{machine: machine.Build(canon.Linearize(source, commute), options), symbols: newSymbols(source)}
-	for _, proc := range p.machine.Procs {
-		p.usesFP = p.usesFP || proc.UsesFP
-	}
+	p.trees = func() *machine.Program { return p.machine }
+	p.usesFP = slices.ContainsFunc(p.machine.Procs, func(proc *machine.Proc) bool { return proc.UsesFP })
 	g := newGenerator(p)
 	for _, proc := range p.machine.Procs {
 		g.add(proc)
@@ -67,12 +60,8 @@ func (p *Program) Steps() []cfg.Step { return p.machine.Steps }
 // Linear returns the program as canonical statements.
 func (p *Program) Linear() *ir.Program { return p.trees().Linear }
 
-// Traces returns the program in the order of a checked layout, as [canon.Schedule] gives it.
-func (p *Program) Traces(layout cfg.Layout, train cfg.Profile) *ir.Program {
-	return p.TracesOf(p.CFG(), layout, train)
-}
-
-// TracesOf is [Program.Traces] for the program's graphs with copies of blocks.
+// TracesOf returns the program in the order of a checked layout, as [canon.Schedule] gives it.
+// The graphs are those of [Program.CFG], perhaps with copies of blocks.
 func (p *Program) TracesOf(graphs *cfg.Program, layout cfg.Layout, train cfg.Profile) *ir.Program {
 	return p.trees().Traces(graphs, layout, train)
 }

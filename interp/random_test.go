@@ -145,7 +145,8 @@ func TestRandomProgramsAgreeAtEveryStage(t *testing.T) {
 			for _, commute := range []canon.Commute{canon.Precise, canon.Book, canon.Never} {
 				p := compile(t, source, commute, conventions[r.IntN(len(conventions))])
 				require.Equal(t, want, watch(t, fast(p)), "register code, %s", commute)
-				stages := []*ir.Program{source, p.Linear(), p.Machine().Blocks(), p.Traces(randomLayout(t, r, p.CFG()))}
+				layout, train := randomLayout(t, r, p.CFG())
+				stages := []*ir.Program{source, p.Linear(), p.Machine().Blocks(), p.TracesOf(p.CFG(), layout, train)}
 				for i, stage := range stages {
 					require.Equal(t, want, watch(t, walking(p, stage)), "stage %d, %s", i, commute)
 					if i > 0 {
@@ -180,7 +181,7 @@ func TestDerivedNumbersEqualThoseOfTheLaidOutCode(t *testing.T) {
 		compared++
 		for _, geometry := range []cost.Geometry{{Size: 256, Ways: 1, Line: 16}, {Size: 1536, Ways: 4, Line: 64}} {
 			layout, train := randomLayout(t, r, p.CFG())
-			traces := p.Traces(layout, train)
+			traces := p.TracesOf(p.CFG(), layout, train)
 			cache, err := cost.NewCache(geometry)
 			require.NoError(t, err)
 			twin := newProcessor(p.Machine(), source, traces, layout, cache)

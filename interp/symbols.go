@@ -2,7 +2,6 @@ package interp
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -68,7 +67,7 @@ func (s *symbols) noteUse(name string) {
 }
 
 func (s *symbols) addressedLabels(proc *ir.Proc) []string {
-	named, addressed := map[string]bool{}, map[string]bool{}
+	named := map[string]bool{}
 	var labels []string
 	ir.Walk(&ir.Seq{Stms: proc.Body}, func(n ir.Node) {
 		switch n := n.(type) {
@@ -83,12 +82,9 @@ func (s *symbols) addressedLabels(proc *ir.Proc) []string {
 			}
 		}
 	})
-	for _, label := range labels {
-		if named[label] {
-			addressed[label] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(addressed))
+	labels = slices.DeleteFunc(labels, func(label string) bool { return !named[label] })
+	slices.Sort(labels)
+	return labels
 }
 
 // address resolves a NAME that is not a callee.

@@ -8,33 +8,30 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/files/textfile"
+	"github.com/tracesched/tracesched/ir/internal/attempt"
 )
 
 // Parse reads the text form. Statements outside any PROC become the body of
 // main, and a lone expression its result. A syntax error is an [*Error].
 // Parse does not resolve names: [Verify] does.
-func Parse(file string, r io.Reader) (program *Program, err error) {
+func Parse(file string, r io.Reader) (*Program, error) {
 	text, err := textfile.ReadAll(r, MaxSourceBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *Error:
-			program, err = nil, cause
-		default:
-			panic(cause)
-		}
-	}()
 	p := &parser{lexer: lexer{file: file, rest: text, pos: Pos{1, 1}}, program: &Program{File: file}, memories: map[string]*Memory{}}
-	p.next = p.scan()
-	p.advance()
-	for p.tok.kind != endOfFile {
-		p.item()
+	if fault := attempt.Catch[Error](p.items); fault != nil {
+		return nil, fault
 	}
 	p.resolveFPAliases()
 	return p.program, nil
+}
+
+func (p *parser) items() {
+	p.next = p.scan()
+	for p.advance(); p.tok.kind != endOfFile; {
+		p.item()
+	}
 }
 
 // No word is reserved, so the parser looks one token ahead to tell a keyword from a name.

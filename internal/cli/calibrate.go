@@ -16,6 +16,7 @@ import (
 	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/internal/report/figure"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 )
@@ -55,7 +56,7 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if *path != "-" && filepath.Ext(*path) != ".toml" {
 			return usage("-o must end in .toml")
 		}
-		if err := checkOutputs(files, output{path: *path, isEarlier: isProcessor}, output{path: *plot}); err != nil {
+		if err := checkOutputs(files, overwrite.Output{Path: *path, IsEarlier: isProcessor}, overwrite.Output{Path: *plot}); err != nil {
 			return err
 		}
 		results, warnings, err := app.mergeResults(files...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracesched/tracesched/internal/emit"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/internal/study/setting"
@@ -54,26 +55,26 @@ func defineExport(app *App, flags *flag.FlagSet) action {
 }
 
 // chooseEmitter returns the one whose files are named, or else the first. Its first file goes to standard output by default.
-func chooseEmitter(paths map[string]*string) (chosen *emit.Emitter, outputs []output, err error) {
+func chooseEmitter(paths map[string]*string) (chosen *emit.Emitter, outputs []overwrite.Output, err error) {
 	isNamed := func(o emit.Output) bool { return *paths[o.Flag] != "" }
 	chosen = emit.Table[max(0, slices.IndexFunc(emit.Table, func(e *emit.Emitter) bool { return slices.ContainsFunc(e.Outputs, isNamed) }))]
 	for _, o := range chosen.Outputs {
-		if outputs = append(outputs, output{path: *paths[o.Flag]}); isNamed(o) && o.Needs != "" && *paths[o.Needs] == "" {
+		if outputs = append(outputs, overwrite.Output{Path: *paths[o.Flag]}); isNamed(o) && o.Needs != "" && *paths[o.Needs] == "" {
 			return nil, nil, usage("-" + o.Flag + " needs -" + o.Needs)
 		}
 	}
-	outputs[0].path = cmp.Or(outputs[0].path, "-")
+	outputs[0].Path = cmp.Or(outputs[0].Path, "-")
 	return chosen, outputs, nil
 }
 
 // writeTogether replaces no file unless all are safe in drafts.
-func (app *App) writeTogether(ctx context.Context, outputs []output, data [][]byte) error {
+func (app *App) writeTogether(ctx context.Context, outputs []overwrite.Output, data [][]byte) error {
 	last := len(outputs) - 1
 	if last < 0 {
 		return ctx.Err()
 	}
 	writeOthers := func() error { return app.writeTogether(ctx, outputs[:last], data) }
-	if path := outputs[last].path; path != "" && path != "-" {
+	if path := outputs[last].Path; path != "" && path != "-" {
 		return atomicfile.WriteAfter(path, data[last], writeOthers)
 	}
 	if err := writeOthers(); err != nil {
@@ -94,7 +95,7 @@ func checkNative(file source.File, e *emit.Emitter) error {
 	return fmt.Errorf("%s: export needs %s", file.Name, e.Needs)
 }
 
-func (s *single) export(ctx context.Context, spec sched.Spec, e *emit.Emitter, outputs []output) (files [][]byte, warnings []string, err error) {
+func (s *single) export(ctx context.Context, spec sched.Spec, e *emit.Emitter, outputs []overwrite.Output) (files [][]byte, warnings []string, err error) {
 	loaded, err := source.Load(ctx, s.file, s.Values, s.inputs)
 	if err != nil {
 		return nil, nil, err
@@ -109,7 +110,7 @@ func (s *single) export(ctx context.Context, spec sched.Spec, e *emit.Emitter, o
 	}
 	var wanted []bool
 	for _, o := range outputs {
-		wanted = append(wanted, o.path != "")
+		wanted = append(wanted, o.Path != "")
 	}
 	if files, warnings, err = e.Write(in, wanted); err != nil {
 		err = fmt.Errorf("%s: %w", s.file.Name, err)

@@ -55,17 +55,12 @@ func defineOutputs(flags *flag.FlagSet) *outputFlags {
 	return f
 }
 
-func (f *outputFlags) parseLabels(app *App, rivals, programs []string) (report.Labels, error) {
-	labels, err := report.ParseLabels(f.labels, rivals, programs, func(name string) string {
-		if spec, err := app.catalog.ParseSpec("label", name); err == nil {
-			return spec.String()
-		}
-		return name
-	})
-	if err != nil {
-		return nil, request.UsageError{Err: err}
+// respell gives a scheduler's name as the rows have it, and any other name as it is.
+func (app *App) respell(name string) string {
+	if spec, err := app.catalog.ParseSpec("label", name); err == nil {
+		return spec.String()
 	}
-	return labels, nil
+	return name
 }
 
 // checkLabels finds a mistyped name before the work.
@@ -77,8 +72,8 @@ func (f *outputFlags) checkLabels(app *App, plan *study.Plan, view report.View) 
 	for _, file := range plan.Files {
 		programs = append(programs, file.Name)
 	}
-	if _, err := f.parseLabels(app, rivals, programs); view.By == result.Sched {
-		return err
+	if _, err := report.ParseLabels(f.labels, rivals, programs, app.respell); err != nil && view.By == result.Sched {
+		return request.UsageError{Err: err}
 	}
 	return nil
 }
@@ -102,16 +97,16 @@ func (f *outputFlags) check(inputs []source.File, others ...string) error {
 	if *f.figureFormats != nil && *f.figures == "" {
 		return usage("-figure-format needs -figures FOLDER")
 	}
-	outputs := []output{{path: cmp.Or(*f.path, "-"), isEarlier: f.isEarlier}, {path: *f.page}}
+	outputs := []overwrite.Output{{Path: cmp.Or(*f.path, "-"), IsEarlier: f.isEarlier}, {Path: *f.page}}
 	if f.toFile() {
-		outputs = append(outputs, output{path: *f.path + manifestEnding, isEarlier: isManifest, unnamed: true})
+		outputs = append(outputs, overwrite.Output{Path: *f.path + manifestEnding, IsEarlier: isManifest, Unnamed: true})
 	}
 	for _, path := range others {
-		outputs = append(outputs, output{path: path, isEarlier: isOfKind(overwrite.Timings)})
+		outputs = append(outputs, overwrite.Output{Path: path, IsEarlier: isOfKind(overwrite.Timings)})
 	}
 	for _, o := range outputs {
-		if *f.figures != "" && o.path != "" && figure.Claims(overwrite.Resolved(*f.figures), overwrite.Resolved(o.path)) {
-			return usage(fmt.Sprintf("two outputs would both go to %s: -figures=%s writes there", o.path, *f.figures))
+		if *f.figures != "" && o.Path != "" && figure.Claims(overwrite.Resolved(*f.figures), overwrite.Resolved(o.Path)) {
+			return usage(fmt.Sprintf("two outputs would both go to %s: -figures=%s writes there", o.Path, *f.figures))
 		}
 	}
 	if err := checkOutputs(inputs, outputs...); err != nil || *f.figures == "" {
@@ -121,24 +116,17 @@ func (f *outputFlags) check(inputs []source.File, others ...string) error {
 }
 
 func (f *outputFlags) view(columns result.Schema, baseline string) (report.View, error) {
-	view, err := report.NewView(columns, *f.by, baseline, *f.metrics)
+	view, err := report.NewView(columns, *f.by, baseline, *f.metrics, *f.changes)
 	if err != nil {
 		return view, request.UsageError{Err: err}
-	}
-	if *f.changes {
-		view.Cells = report.Changes
 	}
 	return view, nil
 }
 
 // write writes all outputs.
-func (f *outputFlags) write(ctx context.Context, app *App, results result.Results, view report.View, descriptions [][]byte, inputs []source.File) (err error) {
-	rivals, programs := report.Nameable(results, view.By)
-	if view.Labels, err = f.parseLabels(app, rivals, programs); err != nil {
-		return err
-	}
-	c := report.Compare(results, view)
-	if err := c.Check(); err != nil {
+func (f *outputFlags) write(ctx context.Context, app *App, results result.Results, view report.View, descriptions [][]byte, inputs []source.File) error {
+	c, err := report.Labelled(results, view, f.labels, app.respell)
+	if err != nil {
 		return request.UsageError{Err: err}
 	}
 	if err := f.writeReport(ctx, app, c, inputs); err != nil {

@@ -20,20 +20,11 @@ import (
 	"github.com/tracesched/tracesched/ir"
 )
 
-// An output is an [overwrite.Output]. The rest of this file tells how each knows its earlier versions.
-type output struct {
-	path      string
-	isEarlier func(source.File) bool
-	unnamed   bool
-}
+// This file tells how each output knows its earlier versions.
 
 // checkOutputs refuses, before any work, paths that cannot or must not be written.
-func checkOutputs(inputs []source.File, outputs ...output) error {
-	var all []overwrite.Output
-	for _, o := range outputs {
-		all = append(all, overwrite.Output{Path: o.path, IsEarlier: o.isEarlier, Unnamed: o.unnamed})
-	}
-	return refusedAsUsage(overwrite.Check(inputs, all...))
+func checkOutputs(inputs []source.File, outputs ...overwrite.Output) error {
+	return refusedAsUsage(overwrite.Check(inputs, outputs...))
 }
 
 func refusedAsUsage(err error) error {
@@ -63,7 +54,7 @@ func checkRecording(path string, command []string) error {
 	for _, word := range command {
 		inputs = append(inputs, source.File{Name: word})
 	}
-	return checkOutputs(inputs, output{path: path, isEarlier: isRecording})
+	return checkOutputs(inputs, overwrite.Output{Path: path, IsEarlier: isRecording})
 }
 
 // isRecording reads only the start that all versions of the format share, so a damaged one can be recorded again.
@@ -105,8 +96,8 @@ func (app *App) isEarlierMerge(inputs []source.File, merged result.Results) func
 
 // derivedFrom returns the output of dump or profile, which is itself a kind of input. An earlier one is as we print
 // it. If it and the source are what a pattern such as dir/*.ir may have become, it also has the source's functions.
-func derivedFrom(sources []string, path, ending string) output {
-	return output{path: path, isEarlier: func(file source.File) bool {
+func derivedFrom(sources []string, path, ending string) overwrite.Output {
+	return overwrite.Output{Path: path, IsEarlier: func(file source.File) bool {
 		if !strings.EqualFold(filepath.Ext(file.Name), ending) {
 			return false
 		}

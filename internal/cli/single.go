@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/internal/study/setting"
@@ -35,7 +36,7 @@ type single struct {
 }
 
 // resolve checks the command line.
-func (f *singleFlags) resolve(ctx context.Context, app *App, names []string, outputs ...output) (s *single, err error) {
+func (f *singleFlags) resolve(ctx context.Context, app *App, names []string, outputs ...overwrite.Output) (s *single, err error) {
 	if !f.sweep.IsSingle() {
 		return nil, usage("only a comparison takes several values of a flag")
 	}

@@ -58,12 +58,19 @@ func Compare(results result.Results, view View) *Comparison {
 	return c
 }
 
-// Check reports a view that compares nothing.
-func (c *Comparison) Check() error {
-	if c.Baseline == "" {
-		return fmt.Errorf("-by=%s: that setting applies to none of the rows", c.By)
+// Labelled is [Compare] for a view that a user chose, with labels as [ParseLabels] reads them. It refuses a view that compares nothing.
+func Labelled(results result.Results, view View, labels []string, respell func(string) string) (c *Comparison, err error) {
+	var rivals []string
+	for _, value := range Values(results, view.By) {
+		rivals = append(rivals, rivalName(view.By, value))
 	}
-	return nil
+	if view.Labels, err = ParseLabels(labels, rivals, Values(results, result.Program), respell); err != nil {
+		return nil, err
+	}
+	if c = Compare(results, view); c.Baseline == "" {
+		return nil, fmt.Errorf("-by=%s: that setting applies to none of the rows", c.By)
+	}
+	return c, nil
 }
 
 // usualMetrics falls back on others for a CSV that was saved with none of the usual ones.
@@ -93,7 +100,7 @@ func isNative(row result.Row) bool { return row.Has(result.TakenCost) && !row.Ha
 
 func (c *Comparison) lacks(column *result.Column) bool {
 	for i := range c.Rows {
-		if row := &c.Rows[i]; row.Has(ranking(column)) && (column != result.Gap || row.Has(result.TakenBound)) {
+		if has(&c.Rows[i], column) {
 			return false
 		}
 	}

@@ -37,7 +37,10 @@ func FindFormat(name, ending string) (Format, error) {
 }
 
 // NewView looks up names. The baseline is a scheduler; if another setting is compared, its first value is.
-func NewView(columns result.Schema, by, baseline string, metrics []string) (view View, err error) {
+func NewView(columns result.Schema, by, baseline string, metrics []string, changes bool) (view View, err error) {
+	if changes {
+		view.Cells = Changes
+	}
 	if view.By = result.Sched; by != "" {
 		if view.By, err = columns.Setting(by); err != nil {
 			return view, fmt.Errorf("-by: %w", err)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -59,14 +60,6 @@ func bearers(name string, rivals, programs []string, respell func(string) string
 	})
 }
 
-// Nameable returns the rivals and the programs that labels may name.
-func Nameable(r result.Results, by *result.Column) (rivals, programs []string) {
-	for _, value := range Values(r, by) {
-		rivals = append(rivals, rivalName(by, value))
-	}
-	return rivals, Values(r, result.Program)
-}
-
 func rivalName(by *result.Column, value string) string {
 	if by == result.Sched {
 		return value
@@ -74,12 +67,7 @@ func rivalName(by *result.Column, value string) string {
 	return by.Name + "=" + value
 }
 
-func (l Labels) of(name string) string {
-	if text, has := l[name]; has {
-		return text
-	}
-	return name
-}
+func (l Labels) of(name string) string { return cmp.Or(l[name], name) }
 
 // Label returns what reports call a scheduler or a program.
 func (v View) Label(name string) string { return v.Labels.of(name) }

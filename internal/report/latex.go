@@ -22,7 +22,7 @@ const latexPreamble = `% \input this file in a document that uses booktabs and g
 \expandafter\end\expandafter{\traceschedkind}}
 `
 
-// A table is cut into floats of so many rows, and LaTeX holds only so many floats at once.
+// A table is cut into floats that fit a page. LaTeX's queue of floats is short, so \clearpage empties it now and then.
 const rowsPerFloat, floatsPerFlush = 32, 12
 
 // WriteLaTeX writes a booktabs table for each metric.
@@ -101,7 +101,7 @@ func shortened(name string) string {
 // latexText writes a letter that pdflatex lacks by default as its code point.
 func latexText(text string) string {
 	var out strings.Builder
-	for _, r := range printable(text) {
+	for _, r := range Printable(text) {
 		switch escape, special := latexEscapes[r]; {
 		case special:
 			out.WriteString(escape)

@@ -9,7 +9,7 @@ import (
 var markdownSyntax = regexp.MustCompile("[\\\\`*_~$|<>&\\[\\]#!]")
 
 func markdownText(text string) string {
-	return markdownSyntax.ReplaceAllString(printable(text), `\$0`)
+	return markdownSyntax.ReplaceAllString(Printable(text), `\$0`)
 }
 
 // WriteMarkdown writes a table for each metric, in GitHub's dialect.

@@ -130,11 +130,15 @@ func (c *Comparison) inputNotes() []string {
 }
 
 func describeInputs(row *result.Row) string {
-	if text, ok := describeNative(row.Text(result.Train), row.Text(result.Ref)); ok {
-		return text
+	train, ref := row.Text(result.Train), row.Text(result.Ref)
+	areCounts := strings.HasPrefix(ref, result.ExactCounts) || strings.HasPrefix(ref, result.DoubtfulCounts) || ref == result.Estimates
+	if ref == result.Estimates {
+		ref += " (not counts of a run)"
 	}
-	switch train, ref := row.Text(result.Train), row.Text(result.Ref); {
-	case train == "" || ref == "":
+	switch {
+	case areCounts && (train == ref || train == result.Estimates):
+		return ref + " serve for both training and measuring"
+	case !areCounts && train == "" || ref == "":
 		return "not recorded"
 	case train == ref && ref == row.Text(result.Program):
 		return "the same counts, the file's own, serve for both training and measuring"

@@ -60,11 +60,11 @@ func (u unit) write(x float64) string {
 }
 
 // inPercent is against with no other unit, however large the change.
-func inPercent(row, base *result.Row, metric *result.Column) string {
-	if f, ok := over(row, base, metric); ok && f.base > 0 && f.value >= 1.9995*f.base {
-		return fmt.Sprintf("%+.1f%%", 100*(f.value/f.base-1))
+func inPercent(row, baseline *result.Row, metric *result.Column) string {
+	if value, base, ok := Pair(row, baseline, metric); ok && base > 0 && value >= 1.9995*base {
+		return fmt.Sprintf("%+.1f%%", 100*(value/base-1))
 	}
-	return against(row, base, metric)
+	return against(row, baseline, metric)
 }
 
 // Change writes a ratio as a change, in at most 6 characters for all but absurd ones.
@@ -83,18 +83,20 @@ func Change(ratio float64) string {
 	}
 }
 
-// A fraction is a value over what it is compared with.
-type fraction struct{ value, base float64 }
-
-// over compares a row's metric with that of base; for the gap, with the row's own bound.
-func over(row, base *result.Row, metric *result.Column) (f fraction, ok bool) {
+// Pair returns a row's metric and that of the baseline; for the gap, the row's taken transfers and their bound.
+func Pair(row, baseline *result.Row, metric *result.Column) (value, base float64, ok bool) {
 	baseMetric := metric
 	if metric == result.Gap {
-		base, metric, baseMetric = row, result.Taken, result.TakenBound
+		baseline, metric, baseMetric = row, result.Taken, result.TakenBound
 	}
 	value, hasValue := row.Number(metric)
-	baseValue, hasBase := base.Number(baseMetric)
-	return fraction{value, baseValue}, hasValue && hasBase
+	base, hasBase := baseline.Number(baseMetric)
+	return value, base, hasValue && hasBase
+}
+
+// has reports whether a row has a column; for the gap, both of the numbers that it is made of.
+func has(row *result.Row, column *result.Column) bool {
+	return row.Has(ranking(column)) && (column != result.Gap || row.Has(result.TakenBound))
 }
 
 // ranking returns the column by which a metric ranks the rows of one subject.
@@ -105,17 +107,17 @@ func ranking(metric *result.Column) *result.Column {
 	return metric
 }
 
-// against writes the change of a metric from base to row, if there is one.
-func against(row, base *result.Row, metric *result.Column) string {
-	switch f, ok := over(row, base, metric); {
-	case !ok || row == base && metric != result.Gap:
+// against writes the change of a metric from baseline to row, if there is one.
+func against(row, baseline *result.Row, metric *result.Column) string {
+	switch value, base, ok := Pair(row, baseline, metric); {
+	case !ok || row == baseline && metric != result.Gap:
 		return ""
-	case f.value == f.base:
+	case value == base:
 		return Change(1)
-	case f.base == 0:
+	case base == 0:
 		return "from 0"
 	default:
-		return Change(f.value / f.base)
+		return Change(value / base)
 	}
 }
 
@@ -153,8 +155,8 @@ func caption(metric *result.Column) string {
 	return metric.Caption
 }
 
-// printable keeps a user's text on one line, and out of the terminal's control.
-func printable(text string) string {
+// Printable keeps a user's text on one line, and out of the terminal's control.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return unicode.ReplacementChar

@@ -52,16 +52,14 @@ func (s *Section) unmeasured(metrics []*result.Column) (notes []string) {
 	var lists []string
 	lacked := map[string][]string{}
 	for _, metric := range metrics {
-		has := func(row *result.Row) bool {
-			return row.Has(ranking(metric)) && (metric != result.Gap || row.Has(result.TakenBound))
-		}
+		hasMetric := func(row *result.Row) bool { return has(row, metric) }
 		var names []string
 		for _, subject := range s.Subjects {
-			if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row != nil && !row.Failed() && !has(row) }) {
+			if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row != nil && !row.Failed() && !hasMetric(row) }) {
 				names = append(names, subject.Name)
 			}
 		}
-		if names == nil || !slices.ContainsFunc(s.Subjects, func(other Subject) bool { return slices.ContainsFunc(other.Rows, has) }) {
+		if names == nil || !slices.ContainsFunc(s.Subjects, func(other Subject) bool { return slices.ContainsFunc(other.Rows, hasMetric) }) {
 			continue
 		}
 		list := someOf(names)

@@ -167,7 +167,7 @@ func TestAnotherEncodingDoesNotMakeOneProgramTwo(t *testing.T) {
 func TestUnknownColumnsAreKeptAndNumbersAreMetrics(t *testing.T) {
 	read, err := merge("program,sched,status,Energy,note,stalls\np,a,ok,0.5,good,8\np,b,ok,0.25,=1+1,NA\n", "program,sched,status,stalls\np,b,ok,6\n")
 	require.NoError(t, err)
-	view, err := report.NewView(read.Columns, "", "a", []string{"energy", "stalls"})
+	view, err := report.NewView(read.Columns, "", "a", []string{"energy", "stalls"}, false)
 	require.NoError(t, err)
 	text := written(t, report.WriteMarkdown, report.Compare(read, view))
 	assert.Regexp(t, `(?s)\| p \| 0.5000 \| \*\*0.2500\*\* \|.*-50.0%.*\| p \| 8 \| \*\*6\*\* \|.*-25.0%`, text)

@@ -17,9 +17,6 @@ type Section struct {
 	idle     int // how many subjects are idle
 }
 
-// Setting returns the section's value of a swept setting, or "".
-func (s *Section) Setting(c *result.Column) string { return s.settings.Text(c) }
-
 // A Subject is one program, or one function, under each rival.
 type Subject struct {
 	Name  string

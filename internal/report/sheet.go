@@ -59,11 +59,11 @@ func (c *Comparison) sheet(s *Section, metric *result.Column) Sheet {
 		sheet.Header[0] = "function"
 	}
 	for i := range c.Rivals {
-		sheet.Header = append(sheet.Header, printable(c.Name(i)))
+		sheet.Header = append(sheet.Header, Printable(c.Name(i)))
 	}
 	unit := c.unitOf(s, metric)
 	for _, subject := range s.Subjects {
-		row := contest{cells: []Cell{{Text: printable(subject.Name), Row: cmp.Or(subject.Rows...)}}}
+		row := contest{cells: []Cell{{Text: Printable(subject.Name), Row: cmp.Or(subject.Rows...)}}}
 		for _, r := range subject.Rows {
 			change := inPercent(r, subject.Rows[0], metric)
 			switch value, ok := r.Number(ranking(metric)); {

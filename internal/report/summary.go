@@ -26,31 +26,31 @@ type Summary struct {
 // Summarize compares the rival with that index to the baseline; for Gap, to the bound.
 func (s *Section) Summarize(rival int, metric *result.Column) (summary Summary) {
 	for _, subject := range s.Subjects {
-		if f, ok := over(subject.Rows[rival], subject.Rows[0], metric); ok && !subject.isIdle() {
-			summary.add(f, metric)
-			if points, isTimed := Margin(subject.Rows[rival], subject.Rows[0], metric); isTimed && f.value > 0 && f.base > 0 {
-				summary.margins = append(summary.margins, points/(f.value/f.base))
+		if value, base, ok := Pair(subject.Rows[rival], subject.Rows[0], metric); ok && !subject.isIdle() {
+			summary.add(value, base, metric)
+			if points, isTimed := Margin(subject.Rows[rival], subject.Rows[0], metric); isTimed && value > 0 && base > 0 {
+				summary.margins = append(summary.margins, points/(value/base))
 			}
 		}
 	}
 	return summary
 }
 
-func (s *Summary) add(f fraction, metric *result.Column) {
-	if f.value == f.base {
+func (s *Summary) add(value, base float64, metric *result.Column) {
+	if value == base {
 		s.Ratios, s.Ties = append(s.Ratios, 1), s.Ties+1
 		return
 	}
-	if (f.value > f.base) == metric.MoreIsBetter {
+	if (value > base) == metric.MoreIsBetter {
 		s.Wins++
 	} else {
 		s.Losses++
 	}
-	s.changes = append(s.changes, change{max(f.value, f.base) / min(f.value, f.base), f.value > f.base})
-	if f.value == 0 || f.base == 0 {
+	s.changes = append(s.changes, change{max(value, base) / min(value, base), value > base})
+	if value == 0 || base == 0 {
 		s.Zeros++
 	} else {
-		s.Ratios = append(s.Ratios, f.value/f.base)
+		s.Ratios = append(s.Ratios, value/base)
 	}
 }
 

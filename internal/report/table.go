@@ -62,7 +62,7 @@ func (t *textTable) row(cells []string) {
 }
 
 func (t *textTable) paragraph(indent, text string) {
-	rest := []rune(indent + printable(text))
+	rest := []rune(indent + Printable(text))
 	for len(rest) > pageWidth {
 		cut := pageWidth
 		for i := pageWidth; i > pageWidth/2; i-- {
@@ -90,7 +90,7 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.Name(i), row.Text(result.Status)))
 			continue
 		}
-		cells := []string{"  " + printable(c.Name(i))}
+		cells := []string{"  " + Printable(c.Name(i))}
 		for _, metric := range c.Metrics {
 			cells = append(cells, cell(row, s.Rows[0], metric))
 		}
@@ -112,7 +112,7 @@ func (t *textTable) means(c *Comparison, s *Section) {
 		if onlyGap && !slices.Contains(c.Metrics, result.Gap) {
 			continue
 		}
-		cells := []string{"  " + printable(c.Name(i))}
+		cells := []string{"  " + Printable(c.Name(i))}
 		for _, metric := range c.Metrics {
 			if onlyGap && metric != result.Gap {
 				cells = append(cells, "")

@@ -5,6 +5,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tracesched/tracesched/cost"
@@ -176,9 +177,4 @@ func (c *Column) IsSwept() bool { return c.Role == Setting && !c.Derived }
 func (c *Column) String() string { return c.Name }
 
 // Heading returns what tables and figures call a metric.
-func (c *Column) Heading() string {
-	if c.Short != "" {
-		return c.Short
-	}
-	return c.Name
-}
+func (c *Column) Heading() string { return cmp.Or(c.Short, c.Name) }

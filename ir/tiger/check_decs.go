@@ -66,7 +66,7 @@ func (c *checker) declareTypes(batch []typeDec) {
 	}
 }
 
-// resolveAlias follows a chain of at most so many aliases, and shortens it for the next time.
+// resolveAlias follows a chain of aliases, and shortens it for the next time. One longer than most is a cycle.
 func resolveAlias(alias *typ, most int) *typ {
 	actual := alias
 	for ; actual.kind == aliasKind; actual = actual.element {

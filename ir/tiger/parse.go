@@ -76,7 +76,7 @@ var precedence = map[string]int{
 
 func (p *parser) exp() exp { return p.operators(1) }
 
-// operators reads an expression whose operators bind at least so tightly.
+// operators reads an expression whose operators have a precedence of lowest or more.
 func (p *parser) operators(lowest int) exp {
 	p.enter(p.tok)
 	defer p.leave()

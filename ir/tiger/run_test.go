@@ -68,7 +68,7 @@ func runEveryWay(t *testing.T, source, input string) outcome {
 		p := runFast(trees, canon.Precise, frame.Default())
 		layout, err := greedy.Layout(sched.ProgramInput{Program: p.CFG()})
 		require.NoError(t, err)
-		for _, stage := range []*ir.Program{trees, p.Linear(), p.Traces(layout, nil)} {
+		for _, stage := range []*ir.Program{trees, p.Linear(), p.TracesOf(p.CFG(), layout, nil)} {
 			watch(func(config interp.Config) (int64, error) { return p.Evaluate(t.Context(), stage, config) })
 			var text bytes.Buffer
 			require.NoError(t, ir.Print(&text, stage))

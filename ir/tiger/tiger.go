@@ -13,6 +13,7 @@ import (
 	"github.com/tracesched/tracesched/internal/files/textfile"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
+	"github.com/tracesched/tracesched/ir/internal/attempt"
 )
 
 // Limits on a program. The last two bound what would otherwise grow with the
@@ -32,17 +33,10 @@ func Translate(file string, r io.Reader, options frame.Options) (program *ir.Pro
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *ir.Error:
-			cause.File = file
-			program, err = nil, cause
-		default:
-			panic(cause)
-		}
-	}()
-	program = translate(check(parse(text)), options.Nonlocal)
+	if fault := attempt.Catch[ir.Error](func() { program = translate(check(parse(text)), options.Nonlocal) }); fault != nil {
+		fault.File = file
+		return nil, fault
+	}
 	program.File = file
 	return program, nil
 }

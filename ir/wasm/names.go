@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracesched/tracesched/internal/simulated/wasi"
 	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/ir/internal/attempt"
 )
 
 const nameSection = "name"
@@ -16,7 +17,7 @@ const nameSection = "name"
 // readNames keeps the names up to any fault: one in a custom section leaves a module valid.
 func (m *module) readNames(r reader) {
 	const functionNames = 1
-	_ = attempt(func() {
+	_ = attempt.Catch[ir.Error](func() {
 		for !r.done() {
 			if kind, part := r.byte(), r.part(); kind == functionNames {
 				for range part.count() {

@@ -20,7 +20,7 @@ func (r *reader) bytes(n int) []byte {
 
 func (r *reader) byte() byte { return r.bytes(1)[0] }
 
-// leb reads a number of at most so many bits, and returns how many it took up.
+// leb reads a LEB128 number no wider than bits, and returns the bits that it took up.
 func (r *reader) leb(bits int) (value uint64, used int) {
 	for used < bits {
 		b := r.byte()

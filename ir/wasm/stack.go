@@ -122,7 +122,7 @@ func (f *translator) simplify(n int) {
 	}
 }
 
-// peek returns the tree that lies so many operands below the top.
+// peek returns the tree that lies depth operands below the top.
 func (f *translator) peek(depth int) ir.Exp { return f.stack[len(f.stack)-1-depth].exp }
 
 // resetStack leaves the stack at a height with n more operands in their slots.

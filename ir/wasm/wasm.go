@@ -18,6 +18,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/tracesched/tracesched/ir"
+	"github.com/tracesched/tracesched/ir/internal/attempt"
 )
 
 const maxModuleBytes = 256 << 20
@@ -58,16 +59,13 @@ func Open(file string, r io.Reader) (*ir.Deferred, error) {
 }
 
 func (l *linked) bodyOf(proc int) (body []ir.Stm, err error) {
-	if fault := attempt(func() { body = l.translate(proc) }); fault != nil {
-		fault.File = l.program.File
-		return nil, fault
-	}
-	return body, nil
+	err = inFile(l.program.File, func() { body = l.translate(proc) })
+	return body, err
 }
 
 // outline declares all but main.
 func outline(file string, binary []byte) (l *linked, err error) {
-	fault := attempt(func() {
+	err = inFile(file, func() {
 		if len(binary) > maxModuleBytes {
 			fail(0, fmt.Sprintf("the module is larger than the limit of %d MiB", maxModuleBytes>>20))
 		}
@@ -76,31 +74,21 @@ func outline(file string, binary []byte) (l *linked, err error) {
 		m := decode(binary)
 		validate(binary, m.nameSections)
 		l = link(m, maxStatements+len(binary))
+		l.program.File = file
 	})
-	if fault != nil {
-		fault.File = file
-		return nil, fault
-	}
-	l.program.File = file
-	return l, nil
+	return l, err
 }
 
-// attempt returns the fault with which work fails, or nil.
-func attempt(work func()) (fault *ir.Error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *ir.Error:
-			fault = cause
-		default:
-			panic(cause)
-		}
-	}()
-	work()
+// inFile returns the fault with which work fails, placed in that file, or nil.
+func inFile(file string, work func()) error {
+	if fault := attempt.Catch[ir.Error](work); fault != nil {
+		fault.File = file
+		return fault
+	}
 	return nil
 }
 
-// fail ends the current [attempt].
+// fail ends the current [attempt.Catch].
 func fail(offset int, cause string) { panic(&ir.Error{Pos: position(offset), Cause: cause}) }
 
 func unsupported(offset int, feature string) { fail(offset, "unsupported feature: "+feature) }

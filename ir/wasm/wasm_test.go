@@ -60,8 +60,8 @@ func TestStatementLimit(t *testing.T) {
 	l, err := load("m.wasm", []byte(command("\x00\x00\x0b")))
 	require.NoError(t, err)
 	l.statements.Store(int64(l.mostStatements) - 1)
-	assert.Nil(t, attempt(func() { l.isCounted[0].Store(false); l.translate(0) }))
-	assert.ErrorContains(t, attempt(func() { l.isCounted[0].Store(false); l.translate(0) }), "limit of 10000000 statements")
+	assert.Nil(t, inFile("", func() { l.isCounted[0].Store(false); l.translate(0) }))
+	assert.ErrorContains(t, inFile("", func() { l.isCounted[0].Store(false); l.translate(0) }), "limit of 10000000 statements")
 }
 
 func TestNames(t *testing.T) {

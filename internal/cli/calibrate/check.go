@@ -37,7 +37,7 @@ func Models(programs []Program, start map[string]float64) ([]Model, error) {
 	return models, nil
 }
 
-// Builds are close if their times are within so many percent.
+// Two builds are close if their times differ by at most closeBuilds percent.
 const closeBuilds = 8
 
 // A Score says how well a model agrees with the clock, over the pairs of builds of each program.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/report"
 	"github.com/tracesched/tracesched/ir"
 )
 
@@ -18,13 +18,7 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 
 func dotString(text string) string {
 	// Graphviz copies control characters into SVG, where they are illegal.
-	visible := func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}
-	return `"` + strings.Map(visible, dotEscaper.Replace(text)) + `"`
+	return `"` + report.Printable(dotEscaper.Replace(text)) + `"`
 }
 
 // Graphs is a program's control-flow graphs, with whatever is known of them.

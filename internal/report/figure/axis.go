@@ -28,6 +28,12 @@ func (a axis) share(x float64) float64 {
 	return (x - a.low) / (a.high - a.low)
 }
 
+// padded widens the axis at each end by one of its parts.
+func (a axis) padded(parts float64) axis {
+	pad := max(a.high-a.low, 1) / parts
+	return axis{low: rounded(a.low - pad), high: rounded(a.high + pad)}
+}
+
 // roundValues returns the values from low to high that are a power of ten times one of the factors.
 func roundValues(low, high float64, factors ...float64) (values []float64) {
 	for exponent := int(math.Log10(low)) - 2; exponent <= 308 && math.Pow10(exponent) <= high; exponent++ {

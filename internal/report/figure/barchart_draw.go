@@ -21,7 +21,7 @@ var (
 	meanFill = color.RGBA{213, 94, 0, 255}
 )
 
-// mostRows returns how many subjects fit on a page, with so many panels in a band.
+// mostRows returns how many subjects fit on a page, if each band has that number of columns.
 func (b *barChart) mostRows(columns int) int {
 	bands := (len(b.panels) + columns - 1) / columns
 	room := (pageHeight-margin-titleLines*lineHeight-2)/float64(bands) - headingLines*lineHeight - footHeight
@@ -92,8 +92,8 @@ func (p panel) draw(bars []bar) (bottom float64) {
 	for row, one := range bars {
 		p.bar(one, p.top+(float64(row)+0.5)*rowHeight)
 	}
-	p.line(pen{color: black, width: 0.5}, point{p.x(0), p.top}, point{p.x(0), end})
-	p.line(pen{color: black, width: 0.5}, point{p.left, bottom}, point{p.left + p.width, bottom})
+	p.line(axisPen, point{p.x(0), p.top}, point{p.x(0), end})
+	p.line(axisPen, point{p.left, bottom}, point{p.left + p.width, bottom})
 	return bottom + footHeight
 }
 
@@ -101,8 +101,8 @@ func (p panel) ticks(gridEnd, bottom float64) {
 	const leastDistance = 15
 	for _, tick := range p.axis.ticks((p.axis.high - p.axis.low) * leastDistance / p.width) {
 		x, text := p.x(tick), tickText(tick)
-		p.line(pen{color: gridGrey, width: 0.3}, point{x, p.top}, point{x, gridEnd})
-		p.line(pen{color: black, width: 0.5}, point{x, bottom}, point{x, bottom + 1.5})
+		p.line(gridPen, point{x, p.top}, point{x, gridEnd})
+		p.line(axisPen, point{x, bottom}, point{x, bottom + 1.5})
 		half := textWidth(text, false) / 2
 		x = min(max(x, p.left+half-1), p.left+p.width-half+1) // clear of the next panel's
 		p.write(text, point{x, bottom + 1.5 + lineHeight/2}, centred, false)

@@ -80,16 +80,12 @@ func barFigure(c *report.Comparison, s *report.Section, metric *result.Column, r
 }
 
 func subjectBar(subject report.Subject, rival int, metric *result.Column) bar {
-	row, baseRow, baseMetric := subject.Rows[rival], subject.Rows[0], metric
-	if metric == result.Gap {
-		baseRow, metric, baseMetric = row, result.Taken, result.TakenBound
-	}
-	value, hasValue := row.Number(metric)
-	base, hasBase := baseRow.Number(baseMetric)
+	row, baseRow := subject.Rows[rival], subject.Rows[0]
+	value, base, ok := report.Pair(row, baseRow, metric)
 	switch {
 	case row != nil && row.Text(result.Status) != result.OK:
 		return bar{note: "failed"}
-	case !hasValue || !hasBase:
+	case !ok:
 		return bar{note: "n/a"}
 	case value == base:
 		return bar{ratio: 1}

@@ -12,7 +12,7 @@ import (
 // A curveChart has a line for each scheduler, over the bytes that it copied.
 type curveChart struct {
 	title  string
-	legend lineChart
+	names  []string
 	curves [][]point
 }
 
@@ -33,9 +33,9 @@ func copyFigures(c *report.Comparison, s *report.Section, metric *result.Column)
 			continue
 		}
 		family := copyBudget.ReplaceAllString(name, "+$1")
-		at := slices.IndexFunc(chart.legend.lines, func(line series) bool { return line.name == family })
+		at := slices.Index(chart.names, family)
 		if at < 0 {
-			at, chart.curves, chart.legend.lines = len(chart.curves), append(chart.curves, nil), append(chart.legend.lines, series{name: family})
+			at, chart.curves, chart.names = len(chart.curves), append(chart.curves, nil), append(chart.names, family)
 		}
 		chart.curves[at] = append(chart.curves[at], point{rounded(kib), percent(mean)})
 	}
@@ -53,24 +53,19 @@ func (c *curveChart) draw(d *drawing) {
 	for _, p := range slices.Concat(c.curves...) {
 		across.high, up.low, up.high = max(across.high, p.x), min(up.low, p.y), max(up.high, p.y)
 	}
-	pad := max(up.high-up.low, 1) / 20
-	across.high, up = rounded(max(across.high*1.05, 0.01)), axis{low: rounded(up.low - pad), high: rounded(up.high + pad)}
-	ink, top := pen{color: black, width: 0.5}, d.title(c.title)+3
+	across.high, up = rounded(max(across.high*1.05, 0.01)), up.padded(20)
+	top := d.title(c.title) + 3
 	left, right, bottom := margin+24, columnWidth-margin, top+plotHeight
 	at := func(p point) point {
 		return point{left + (right-left)*across.share(p.x), bottom - plotHeight*up.share(p.y)}
 	}
-	for _, tick := range up.ticks((up.high - up.low) / 8) {
-		y := at(point{0, tick}).y
-		d.line(pen{color: gridGrey, width: 0.3}, point{left, y}, point{right, y})
-		d.write(tickText(tick), point{left - 3, y}, flushRight, false)
-	}
+	d.grid(up.ticks((up.high-up.low)/8), func(change float64) float64 { return at(point{0, change}).y }, left, right)
 	for _, tick := range across.ticks(across.high / 8) {
 		x := at(point{tick, 0}).x
-		d.line(ink, point{x, bottom}, point{x, bottom + 2})
+		d.line(axisPen, point{x, bottom}, point{x, bottom + 2})
 		d.write(tickText(tick), point{x, bottom + 3 + lineHeight/2}, centred, false)
 	}
-	d.line(ink, point{left, top}, point{left, bottom}, point{right, bottom})
+	d.line(axisPen, point{left, top}, point{left, bottom}, point{right, bottom})
 	d.write("KiB copied", point{(left + right) / 2, bottom + 4 + 1.5*lineHeight}, centred, false)
 	for i, curve := range c.curves {
 		slices.SortStableFunc(curve, func(a, b point) int { return cmp.Compare(a.x, b.x) })
@@ -81,5 +76,5 @@ func (c *curveChart) draw(d *drawing) {
 			lineStyles[i].mark(d, at(p))
 		}
 	}
-	d.height = c.legend.legend(d, bottom+8+2*lineHeight) + margin
+	d.height = d.legend(c.names, bottom+8+2*lineHeight) + margin
 }

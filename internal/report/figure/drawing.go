@@ -17,8 +17,9 @@ const (
 var (
 	black     = color.RGBA{0, 0, 0, 255}
 	white     = color.RGBA{255, 255, 255, 255}
-	gridGrey  = color.RGBA{200, 200, 200, 255}
 	stripGrey = color.RGBA{243, 243, 243, 255}
+	axisPen   = pen{color: black, width: 0.5}
+	gridPen   = pen{color: color.RGBA{200, 200, 200, 255}, width: 0.3}
 )
 
 // A point is measured from the top left corner.
@@ -96,6 +97,14 @@ func (d *drawing) write(text string, anchor point, align alignment, bold bool) {
 	if text = d.spell(text); text != "" {
 		at := point{snap(anchor.x), snap(anchor.y + 0.35*fontSize)}
 		d.labels = append(d.labels, label{text, at, align, bold})
+	}
+}
+
+// grid draws a labelled line across a plot at each tick.
+func (d *drawing) grid(ticks []float64, y func(value float64) float64, left, right float64) {
+	for _, tick := range ticks {
+		d.line(gridPen, point{left, y(tick)}, point{right, y(tick)})
+		d.write(tickText(tick), point{left - 3, y(tick)}, flushRight, false)
 	}
 }
 

@@ -94,26 +94,24 @@ func (l *lineChart) valueTicks() []float64 {
 
 func (l *lineChart) draw(d *drawing) {
 	const plotHeight = 110
-	ink, grid := pen{color: black, width: 0.5}, pen{color: gridGrey, width: 0.3}
 	top := d.title(l.title) + 3
 	left, right, bottom := margin+20, columnWidth-margin, top+plotHeight
 	for _, tick := range l.valueTicks() {
 		left = max(left, margin+textWidth(tickText(tick), false)+3)
 	}
 	y := func(value float64) float64 { return bottom - plotHeight*l.axis.share(value) }
-	for _, tick := range l.valueTicks() {
-		d.line(grid, point{left, y(tick)}, point{right, y(tick)})
-		d.write(tickText(tick), point{left - 3, y(tick)}, flushRight, false)
-	}
-	d.line(ink, point{left, top}, point{left, bottom}, point{right, bottom})
+	d.grid(l.valueTicks(), y, left, right)
+	d.line(axisPen, point{left, top}, point{left, bottom}, point{right, bottom})
 
 	inset := max(l.fan(right-left)/2+5, 9)
 	x := func(cache int) float64 { return left + inset + (right-left-2*inset)*l.place(cache) }
 	for cache := range l.caches {
-		d.line(ink, point{x(cache), bottom}, point{x(cache), bottom + 2})
+		d.line(axisPen, point{x(cache), bottom}, point{x(cache), bottom + 2})
 	}
 	at := func(line, cache int) point { return point{x(cache), y(l.lines[line].values[cache])} }
+	var names []string
 	for line := range l.lines {
+		names = append(names, l.lines[line].name)
 		for cache := range l.caches {
 			if next, ok := l.next(cache); ok {
 				d.line(lineStyles[line].pen(), at(line, cache), at(line, next))
@@ -129,7 +127,7 @@ func (l *lineChart) draw(d *drawing) {
 	if len(l.lines) > 1 {
 		end = l.labelCaches(d, x, l.drawChanges(d, x, left, right, end)+3)
 	}
-	d.height = l.legend(d, end) + margin
+	d.height = d.legend(names, end) + margin
 }
 
 // labelCaches labels each cache that has room, and returns where the labels end.
@@ -157,19 +155,20 @@ func (l *lineChart) labelCaches(d *drawing, x func(cache int) float64, top float
 	return bottom + 4
 }
 
-func (l *lineChart) legend(d *drawing, top float64) (bottom float64) {
+// legend shows the line style of each name, and returns where it ends.
+func (d *drawing) legend(names []string, top float64) (bottom float64) {
 	const sample, room = 22.0, columnWidth - 2*margin
 	widest := 0.0
-	for _, line := range l.lines {
-		widest = max(widest, textWidth(d.spell(line.name), false))
+	for _, name := range names {
+		widest = max(widest, textWidth(d.spell(name), false))
 	}
 	columns := max(1, int(room/snap(sample+widest+7)))
 	width := room / float64(columns)
-	for i, line := range l.lines {
+	for i, name := range names {
 		x, y := margin+float64(i%columns)*width, top+(float64(i/columns)+0.5)*(lineHeight+1)
 		d.line(lineStyles[i].pen(), point{x, y}, point{x + sample, y})
 		lineStyles[i].mark(d, point{x + sample/2, y})
-		d.write(d.elide(line.name, width-sample-3, false), point{x + sample + 3, y}, flushLeft, false)
+		d.write(d.elide(name, width-sample-3, false), point{x + sample + 3, y}, flushLeft, false)
 		bottom = y + lineHeight/2
 	}
 	return bottom

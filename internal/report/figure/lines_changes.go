@@ -38,7 +38,6 @@ func (l *lineChart) fan(plotWidth float64) float64 {
 
 func (l *lineChart) drawChanges(d *drawing, x func(cache int) float64, left, right, top float64) (bottom float64) {
 	const plotHeight = 90
-	ink := pen{color: black, width: 0.5}
 	d.write(d.elide("Change against "+l.base.name+" (%)", columnWidth-2*margin, false), point{margin, top + lineHeight/2}, flushLeft, false)
 	top += lineHeight + 4
 	bottom = top + plotHeight
@@ -50,17 +49,13 @@ func (l *lineChart) drawChanges(d *drawing, x func(cache int) float64, left, rig
 			}
 		}
 	}
-	pad := max(a.high-a.low, 1) / 20
-	a = axis{low: rounded(a.low - pad), high: rounded(a.high + pad)}
+	a = a.padded(20)
 	y := func(change float64) float64 { return bottom - plotHeight*a.share(change) }
-	for _, tick := range a.ticks((a.high - a.low) / 9) {
-		d.line(pen{color: gridGrey, width: 0.3}, point{left, y(tick)}, point{right, y(tick)})
-		d.write(tickText(tick), point{left - 3, y(tick)}, flushRight, false)
-	}
-	d.line(ink, point{left, top}, point{left, bottom}, point{right, bottom})
-	d.line(ink, point{left, y(0)}, point{right, y(0)})
+	d.grid(a.ticks((a.high-a.low)/9), y, left, right)
+	d.line(axisPen, point{left, top}, point{left, bottom}, point{right, bottom})
+	d.line(axisPen, point{left, y(0)}, point{right, y(0)})
 	for cache := range l.caches {
-		d.line(ink, point{x(cache), bottom}, point{x(cache), bottom + 2})
+		d.line(axisPen, point{x(cache), bottom}, point{x(cache), bottom + 2})
 		for line, style := range lineStyles[:len(l.lines)] {
 			if change, ok := l.change(line, cache); ok {
 				at := point{x(cache) + l.fan(right-left)*(float64(line)/float64(len(l.lines)-1)-0.5), y(change)}

@@ -29,8 +29,7 @@ func (p ScatterPanel) axis(along int) (a axis) {
 			a.low, a.high = min(a.low, point[along]), max(a.high, point[along])
 		}
 	}
-	pad := max(a.high-a.low, 1) / 15
-	return axis{low: rounded(a.low - pad), high: rounded(a.high + pad)}
+	return a.padded(15)
 }
 
 func (s *scatter) draw(d *drawing) {
@@ -40,15 +39,14 @@ func (s *scatter) draw(d *drawing) {
 		left := margin + gutter + float64(i%perRow)*(side+gutter+2)
 		s.drawPanel(d, panel, left, top+float64(i/perRow)*(side+4*lineHeight)+2*lineHeight+3, side)
 	}
-	legend := &lineChart{}
+	var names []string
 	for _, own := range s.panels[0].Series[:min(len(lineStyles), len(s.panels[0].Series))] {
-		legend.lines = append(legend.lines, series{name: own.Name})
+		names = append(names, own.Name)
 	}
-	d.height = legend.legend(d, top+float64((len(s.panels)+1)/perRow)*(side+4*lineHeight)+3) + margin
+	d.height = d.legend(names, top+float64((len(s.panels)+1)/perRow)*(side+4*lineHeight)+3) + margin
 }
 
 func (s *scatter) drawPanel(d *drawing, panel ScatterPanel, left, top, side float64) {
-	ink, grid := pen{color: black, width: 0.5}, pen{color: gridGrey, width: 0.3}
 	across, up := panel.axis(0), panel.axis(1)
 	at := func(x, y float64) point { return point{left + side*across.share(x), top + side*(1-up.share(y))} }
 	lines := d.wrap(panel.Title, side, 2, false)
@@ -56,16 +54,16 @@ func (s *scatter) drawPanel(d *drawing, panel ScatterPanel, left, top, side floa
 		d.write(line, point{left, top - 2 - (float64(len(lines)-i)-0.5)*lineHeight}, flushLeft, false)
 	}
 	for _, tick := range across.ticks((across.high - across.low) / 6) {
-		d.line(grid, at(tick, up.low), at(tick, up.high))
+		d.line(gridPen, at(tick, up.low), at(tick, up.high))
 		d.write(tickText(tick), point{at(tick, 0).x, top + side + 1 + lineHeight/2}, centred, false)
 	}
 	for _, tick := range up.ticks((up.high - up.low) / 6) {
-		d.line(grid, at(across.low, tick), at(across.high, tick))
+		d.line(gridPen, at(across.low, tick), at(across.high, tick))
 		d.write(tickText(tick), point{left - 2, at(0, tick).y}, flushRight, false)
 	}
-	d.line(ink, point{left, top}, point{left, top + side}, point{left + side, top + side})
+	d.line(axisPen, point{left, top}, point{left, top + side}, point{left + side, top + side})
 	from, to := max(across.low, up.low), min(across.high, up.high)
-	d.line(ink, at(from, from), at(to, to))
+	d.line(axisPen, at(from, from), at(to, to))
 	for i, own := range panel.Series {
 		for _, p := range own.Points {
 			lineStyles[i%len(lineStyles)].mark(d, at(p[0], p[1]))

@@ -12,7 +12,7 @@ import (
 	"github.com/tracesched/tracesched/internal/result"
 )
 
-// Up to so many programs get a figure of misses each.
+// With at most fewPrograms programs, each gets a figure of misses of its own.
 const fewPrograms = 4
 
 // A sweep is the sections that differ in their cache alone, smallest first.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"unicode"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
@@ -12,6 +11,8 @@ import (
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
+
+	"github.com/tracesched/tracesched/internal/report"
 )
 
 var (
@@ -55,14 +56,9 @@ func textWidth(text string, bold bool) (width float64) {
 }
 
 // printable keeps a user's text on one line, and within what XML allows.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func printable(text string) string { return notInXML.Replace(report.Printable(text)) }
+
+var notInXML = strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd")
 
 // spell writes a letter that cannot be shown as its code point, so that names stay apart.
 func (d *drawing) spell(text string) string {

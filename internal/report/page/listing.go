@@ -9,7 +9,7 @@ import (
 	"github.com/tracesched/tracesched/internal/result"
 )
 
-// Code is most of a page's bytes, so a function has only so much.
+// Code is most of a page's bytes, so what is listed of a function is capped.
 const maxListedBlocks, maxListedLines, maxLineRunes = 400, 40, 200
 
 // A listing is a block's code and its source. Both are empty if the block is too cold.

@@ -3,9 +3,9 @@ package machine
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
 
-	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/ir/frame"
 )
 
@@ -39,7 +39,7 @@ func (p *Proc) planSaves() {
 // the lowest registers, and a caller keeps what it needs above them.
 func planInterproc(procs []*Proc, regs int) {
 	touches := slices.Repeat([]int{regs}, len(procs)) // stays so while a cycle is being planned
-	for _, cycle := range topo.TarjanSCC(callGraph(procs).Directed()) {
+	for _, cycle := range topo.TarjanSCC(callGraph(procs)) {
 		most := 0
 		for _, node := range cycle {
 			proc := procs[node.ID()]
@@ -61,21 +61,18 @@ func planInterproc(procs []*Proc, regs int) {
 	}
 }
 
-// callGraph has a block for each procedure and an edge for each direct call.
-func callGraph(procs []*Proc) *cfg.Graph {
-	var edges []cfg.Edge
-	lastCaller := slices.Repeat([]int{cfg.None}, len(procs))
+// callGraph has a node for each procedure, and an edge for each direct call of another.
+func callGraph(procs []*Proc) *simple.DirectedGraph {
+	g := simple.NewDirectedGraph()
+	for i := range procs {
+		g.AddNode(simple.Node(i))
+	}
 	for caller, proc := range procs {
 		for _, call := range proc.calls {
-			if call.callee >= 0 && lastCaller[call.callee] != caller {
-				lastCaller[call.callee] = caller
-				edges = append(edges, cfg.Edge{From: caller, To: call.callee})
+			if call.callee >= 0 && call.callee != caller {
+				g.SetEdge(simple.Edge{F: simple.Node(caller), T: simple.Node(call.callee)})
 			}
 		}
-	}
-	g, err := cfg.NewGraph("calls", make([]cfg.Block, len(procs)), edges)
-	if err != nil {
-		return &cfg.Graph{} // there are no procedures
 	}
 	return g
 }

@@ -176,7 +176,7 @@ func (s *System) Close() {
 	s.reading, s.reader = nil, nil
 }
 
-// resize makes a file the run's own, with so many bytes.
+// resize makes a file the run's own, and gives it that size.
 func (s *System) resize(n *node, size uint64) error {
 	if size > maxFileBytes {
 		return errFileTooBig

@@ -24,15 +24,15 @@ type event struct {
 	delay    uint64
 }
 
-// poll makes the call for subscriptions that have so many more bytes before a clock's number.
-func poll(more uint64) handler {
-	return func(s *System, m memory, a arguments) error { return s.wait(m, a, more) }
+// poll makes the call for subscriptions that have padding bytes before a clock's number.
+func poll(padding uint64) handler {
+	return func(s *System, m memory, a arguments) error { return s.wait(m, a, padding) }
 }
 
 // wait moves the clock to the first event, and reports all that are then due. A descriptor is always ready.
-func (s *System) wait(m memory, a arguments, more uint64) error {
+func (s *System) wait(m memory, a arguments, padding uint64) error {
 	subscriptionsAt, eventsAt, count, dueAt := a[0], a[1], a[2], a[3]
-	if !m.has(subscriptionsAt, count*(subscriptionSize+more)) || !m.has(eventsAt, count*eventSize) || !m.has(dueAt, 4) {
+	if !m.has(subscriptionsAt, count*(subscriptionSize+padding)) || !m.has(eventsAt, count*eventSize) || !m.has(dueAt, 4) {
 		return errFault
 	}
 	if count == 0 || count > maxSubscriptions {
@@ -40,7 +40,7 @@ func (s *System) wait(m memory, a arguments, more uint64) error {
 	}
 	events, first := make([]event, count), uint64(math.MaxUint64)
 	for i := range count {
-		if events[i] = s.answer(m[subscriptionsAt+i*(subscriptionSize+more):], more); events[i].kind > onWrite {
+		if events[i] = s.answer(m[subscriptionsAt+i*(subscriptionSize+padding):], padding); events[i].kind > onWrite {
 			return errInvalid
 		}
 		first = min(first, events[i].delay)
@@ -61,10 +61,10 @@ func (s *System) wait(m memory, a arguments, more uint64) error {
 	return nil
 }
 
-func (s *System) answer(subscription []byte, more uint64) event {
+func (s *System) answer(subscription []byte, padding uint64) event {
 	e := event{userData: le.Uint64(subscription), kind: subscription[8]}
 	if e.kind == onClock {
-		subscription = subscription[more:]
+		subscription = subscription[padding:]
 	}
 	id, timeout, flags := uint64(le.Uint32(subscription[16:])), le.Uint64(subscription[24:]), le.Uint16(subscription[40:])
 	switch d := s.descriptor(id); {

@@ -137,7 +137,7 @@ func (g *generator) stm(depth int) string {
 	return g.jump(depth)
 }
 
-// jump goes anywhere in sight, but only so often in one activation.
+// jump goes anywhere in sight, but at most jumpsPerActivation times in one activation.
 func (g *generator) jump(depth int) string {
 	try, skip := g.label(), g.label()
 	targets := append(slices.Clone(g.visible), skip)

@@ -114,13 +114,12 @@ func TestManyLocalsTakeLittleMemory(t *testing.T) {
 	assert.Less(t, allocatedBy(func() { succeed(t, "-sched=hot", path) }), uint64(600<<20), "12 bytes a local, most of it garbage")
 }
 
-func TestAUsersSchedulerKeepsANameThatBecameBuiltIn(t *testing.T) {
+func TestAUsersSchedulerCannotHideABuiltInOne(t *testing.T) {
 	own := sched.Source()
 	own.Name = "fisher"
 	status, stdout, stderr := run(t.Context(), []sched.Scheduler{own}, "-baseline=source", "-sched=fisher", "-format=csv", benchDir+"queens.ir")
-	require.Zero(t, status, stderr)
-	rows := parseCSV(t, stdout)
-	assert.Equal(t, rows[0]["taken"], rows[1]["taken"])
+	assert.NotZero(t, status, stdout)
+	assert.Contains(t, stderr, "two schedulers are named fisher")
 }
 
 // The recipe is taken from the page, so that it cannot go stale.

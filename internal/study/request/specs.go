@@ -12,21 +12,15 @@ import (
 	"github.com/tracesched/tracesched/sched"
 )
 
-// yielding are the built-in names that were free for users' schedulers in an earlier release.
-var yielding = []string{"appel", "fisher", "superblock", "frontend"}
-
 // A Catalog is the schedulers that can be named.
 type Catalog []sched.Scheduler
 
-// NewCatalog checks the schedulers. A user's own, which follows the built-in ones, may take a yielding name.
-func NewCatalog(schedulers []sched.Scheduler) (c Catalog, err error) {
+// NewCatalog checks the schedulers.
+func NewCatalog(schedulers []sched.Scheduler) (Catalog, error) {
 	seen := map[string]bool{}
-	for i, s := range schedulers {
+	for _, s := range schedulers {
 		if err := s.Check(); err != nil {
 			return nil, err
-		}
-		if _, shadowed := Catalog(schedulers[i+1:]).findScheduler(s.Name); shadowed && slices.Contains(yielding, s.Name) {
-			continue
 		}
 		for _, name := range append([]string{s.Name}, s.Aliases...) {
 			if seen[name] {
@@ -34,9 +28,8 @@ func NewCatalog(schedulers []sched.Scheduler) (c Catalog, err error) {
 			}
 			seen[name] = true
 		}
-		c = append(c, s)
 	}
-	return c, nil
+	return schedulers, nil
 }
 
 // findScheduler knows the default baseline even if the command was not given it.
@@ -104,7 +97,7 @@ func hidePaths(text string) string {
 	return text
 }
 
-// splitSpecs cuts at commas, but keeps with a checked parameter what names no scheduler.
+// splitSpecs cuts at commas, except between a parameter's values: "exttsp+forward=512,1024,hot" gives "exttsp+forward=512/1024" and "hot".
 func (c Catalog) splitSpecs(text string) (items []string) {
 	for piece := range strings.SplitSeq(text, ",") {
 		piece = strings.TrimSpace(piece)

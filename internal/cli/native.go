@@ -144,7 +144,7 @@ func (f *nativeFlags) check(operands []string) error {
 	case (!hasTrain || !hasRef) && p.Before == "":
 		return usage("give -train or -train-args, and -ref or -ref-args")
 	}
-	for _, in := range append(slices.Clone(p.Train), p.Ref) {
+	for _, in := range p.Inputs() {
 		if _, err := os.Stat(in.Stdin); err != nil && in.Stdin != "" && p.Before == "" {
 			return fmt.Errorf("-%s: %w", in.Name, err)
 		}
@@ -190,7 +190,7 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	view, viewErr := f.outputs.view(f.app.columns, f.Baseline)
 	ledger := f.outputs.ledger()
 	var inputs []source.File
-	for _, in := range append(slices.Clone(f.program.Train), f.program.Ref) {
+	for _, in := range f.program.Inputs() {
 		if in.Stdin != "" {
 			inputs = append(inputs, source.File{Name: in.Stdin, Ledger: ledger})
 		}

@@ -31,12 +31,18 @@ func (r *round) buildBolt(ctx context.Context, l *layout) (err error) {
 			options = append(options, usual)
 		}
 	}
-	base := r.layouts[0]
-	args := []string{base.binary, "-data=" + r.boltProfile, "-o", l.binary}
+	args := []string{"-data=" + r.boltProfile}
 	for _, option := range options {
 		args = append(args, "-"+option)
 	}
-	return r.step(l.binary, args, []string{r.tools.bolt, base.binary, r.boltProfile}, func() error {
+	return r.runBolt(ctx, l, args, r.boltProfile)
+}
+
+// runBolt makes a build from clang's own, and from the other files that args name.
+func (r *round) runBolt(ctx context.Context, l *layout, args []string, files ...string) error {
+	base := r.layouts[0].binary
+	args = append([]string{base, "-o", l.binary}, args...)
+	return r.step(l.binary, args, append(files, r.tools.bolt, base), func() error {
 		r.log(l.name + ": rewriting")
 		_, err := process.Output(ctx, r.tools.bolt, args...)
 		return err
@@ -64,17 +70,12 @@ func (r *round) trainBolt(ctx context.Context) (string, error) {
 }
 
 func (r *round) profileByBolt(ctx context.Context, name string, in Input, options ...string) (string, error) {
-	base, counting := r.layouts[0], r.newLayout(name, rival)
+	counting := r.newLayout(name, rival)
 	raw, profile := counting.path("raw"), counting.path(in.id()+".fdata")
-	args := append([]string{base.binary, "-instrument", "--instrumentation-file=" + filepath.Join(raw, "process"), "-o", counting.binary}, options...)
-	err := r.step(counting.binary, args, []string{r.tools.bolt, base.binary}, func() error {
-		_, err := process.Output(ctx, r.tools.bolt, args...)
-		return err
-	})
-	if err != nil {
+	if err := r.runBolt(ctx, counting, append(options, "-instrument", "--instrumentation-file="+filepath.Join(raw, "process"))); err != nil {
 		return "", err
 	}
-	err = r.runStep(ctx, profile, counting, in, func() error {
+	err := r.runStep(ctx, profile, counting, in, func() error {
 		if err := errors.Join(os.RemoveAll(raw), os.Mkdir(raw, 0o777)); err != nil {
 			return err
 		}
@@ -133,7 +134,7 @@ func mergeBoltProfiles(merged string, paths []string) error {
 	return os.WriteFile(merged, []byte(strings.Join(lines, "")), 0o666)
 }
 
-// So many of the recorded jumps may be in functions of which BOLT saw less than half.
+// missedPercent is the share of the recorded jumps that may lie in functions where BOLT counted less than half of them.
 const missedPercent = 5
 
 var errBoltMissed = errors.New("BOLT's profile missed the work")

@@ -30,7 +30,7 @@ func (r recipe) withLLVM(options ...string) recipe {
 	return r
 }
 
-// keyOf tells work apart by some words, and by the contents of files.
+// keyOf returns a text that differs if a word does, or the contents of a file.
 func keyOf(words, files []string) (string, error) {
 	key := fmt.Sprintf("%q", words)
 	for _, file := range files {

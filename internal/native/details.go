@@ -16,17 +16,17 @@ import (
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/source/recording"
-	"github.com/tracesched/tracesched/internal/study/setting"
-	"github.com/tracesched/tracesched/sched"
 )
 
-// A Count is one line of counts.csv, whose jumps are the executable's alone.
-type Count []string
-
-var countsHeader = []string{
-	"program", "layout", "counts", "input", "estimated_taken", "predicted_taken", "taken", "cond_taken", "jumps", "indirect", "tail_calls",
-	"instructions", "icache", "icache_misses",
-}
+// The jumps in counts.csv are the executable's alone.
+var (
+	countsHeader = []string{
+		"program", "layout", "counts", "input", "estimated_taken", "predicted_taken", "taken", "cond_taken", "jumps", "indirect", "tail_calls",
+		"instructions", "icache", "icache_misses",
+	}
+	timesHeader = []string{"program", "layout", "counts", "rounds", "min_ms", "q1_ms", "median_ms", "q3_ms", "max_ms", "q1_ratio", "median_ratio", "q3_ratio"}
+	runsHeader  = []string{"program", "layout", "counts", "round", "place", "ms"}
+)
 
 func countsWord(isExact bool) string {
 	if isExact {
@@ -52,7 +52,8 @@ func jumpsOf(r *recording.Recording) (within cost.Branches, tailCalls int64) {
 	return within, tailCalls
 }
 
-func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) (Count, error) {
+// count returns a line of counts.csv.
+func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) ([]string, error) {
 	recorded, err := source.File{Name: l.recording(in)}.Recording()
 	if err != nil {
 		return nil, err
@@ -67,12 +68,12 @@ func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) 
 		predicted = fmt.Sprint(n - r.takenOutside[in.id()])
 	}
 	// The estimates are of all training runs together.
-	if in.Name != r.Ref.Name && len(r.Train) == 1 && !l.isExact() {
+	if in.isTraining() && len(r.Train) == 1 && !l.isExact() {
 		if estimate, err = r.estimateTaken(ctx, l); err != nil {
 			return nil, err
 		}
 	}
-	return Count{
+	return []string{
 		r.Name, l.name, countsWord(l.isExact()), in.id(), estimate, predicted,
 		fmt.Sprint(within.Taken()), fmt.Sprint(within.CondTaken), fmt.Sprint(within.Jumps), fmt.Sprint(within.Indirect), fmt.Sprint(tailCalls),
 		row.Text(result.Instructions), row.Text(result.ICache), row.Text(result.ICacheMisses),
@@ -81,20 +82,15 @@ func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) 
 
 // estimateTaken scores a layout on the estimates that it was made from.
 func (r *round) estimateTaken(ctx context.Context, l *layout) (string, error) {
-	binary, spec := r.layouts[0].binary, l.spec
+	built, spec := r.layouts[0], l.spec
 	if l.kind == rival {
-		binary = l.binary
-		spec, _ = sched.Source().With() // it needs no parameter
+		built, spec = l, asBuilt()
 	}
-	s, err := source.Load(ctx, source.File{Name: binary}, r.values(), source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
+	s, err := r.loadEstimates(ctx, built)
 	if err != nil {
 		return "", err
 	}
-	profiled, err := s.Train(ctx, setting.OnTrain)
-	if err != nil {
-		return "", err
-	}
-	laid, err := s.Layout(spec, profiled, r.values())
+	laid, err := r.layOut(ctx, s, spec)
 	if err != nil {
 		return "", err
 	}
@@ -110,39 +106,37 @@ var DetailFiles = []string{"counts.csv", "times.csv", "runs.csv"}
 
 // WriteDetails writes counts.csv, runs.csv with each timed run, and times.csv with their quantiles, into a folder.
 func (o *Outcome) WriteDetails(folder string) error {
-	var counts, times bytes.Buffer
-	out := csvfile.NewWriter(&counts)
-	out.Write(countsHeader...)
-	for _, count := range o.Counts {
-		out.Write(count...)
-	}
-	err := errors.Join(out.Close(), atomicfile.Write(filepath.Join(folder, "counts.csv"), counts.Bytes()))
+	counts, times, runs := filepath.Join(folder, "counts.csv"), filepath.Join(folder, "times.csv"), filepath.Join(folder, "runs.csv")
+	err := writeCSV(counts, countsHeader, o.Counts)
 	if o.Timings == nil { // an earlier round's must not pass for this one's
-		return errors.Join(err, os.RemoveAll(filepath.Join(folder, "times.csv")), os.RemoveAll(filepath.Join(folder, "runs.csv")))
+		return errors.Join(err, os.RemoveAll(times), os.RemoveAll(runs))
 	}
-	out = csvfile.NewWriter(&times)
-	out.Write("program", "layout", "counts", "rounds", "min_ms", "q1_ms", "median_ms", "q3_ms", "max_ms", "q1_ratio", "median_ratio", "q3_ratio")
+	var timeLines, runLines [][]string
 	for _, t := range o.Timings {
-		record := []string{t.Program, t.Layout, countsWord(t.IsExact), fmt.Sprint(len(t.Ratios))}
+		build := []string{t.Program, t.Layout, countsWord(t.IsExact)}
+		line := append(build, fmt.Sprint(len(t.Ratios)))
 		for _, q := range []float64{0, 0.25, 0.5, 0.75, 1} {
-			record = append(record, fmt.Sprintf("%.3f", 1000*clock.Quantile(t.Seconds, q)))
+			line = append(line, milliseconds(clock.Quantile(t.Seconds, q)))
 		}
 		for _, q := range []float64{0.25, 0.5, 0.75} {
-			record = append(record, fmt.Sprintf("%.4f", clock.Quantile(t.Ratios, q)))
+			line = append(line, fmt.Sprintf("%.4f", clock.Quantile(t.Ratios, q)))
 		}
-		out.Write(record...)
+		timeLines = append(timeLines, line)
+		for round, seconds := range t.Seconds {
+			runLines = append(runLines, append(build, fmt.Sprint(round+1), fmt.Sprint(t.Places[round]+1), milliseconds(seconds)))
+		}
 	}
-	return errors.Join(err, out.Close(), atomicfile.Write(filepath.Join(folder, "times.csv"), times.Bytes()), o.writeRuns(filepath.Join(folder, "runs.csv")))
+	return errors.Join(err, writeCSV(times, timesHeader, timeLines), writeCSV(runs, runsHeader, runLines))
 }
 
-func (o *Outcome) writeRuns(path string) error {
-	var runs bytes.Buffer
-	out := csvfile.NewWriter(&runs)
-	out.Write("program", "layout", "counts", "round", "place", "ms")
-	for _, t := range o.Timings {
-		for round, seconds := range t.Seconds {
-			out.Write(t.Program, t.Layout, countsWord(t.IsExact), fmt.Sprint(round+1), fmt.Sprint(t.Places[round]+1), fmt.Sprintf("%.3f", 1000*seconds))
-		}
+func milliseconds(seconds float64) string { return fmt.Sprintf("%.3f", 1000*seconds) }
+
+func writeCSV(path string, header []string, lines [][]string) error {
+	var text bytes.Buffer
+	out := csvfile.NewWriter(&text)
+	out.Write(header...)
+	for _, line := range lines {
+		out.Write(line...)
 	}
-	return errors.Join(out.Close(), atomicfile.Write(path, runs.Bytes()))
+	return errors.Join(out.Close(), atomicfile.Write(path, text.Bytes()))
 }

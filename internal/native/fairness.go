@@ -11,7 +11,7 @@ import (
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
-// The C runtime and the compiler's helpers are always prebuilt, so this much is let pass.
+// The C runtime and the compiler's helpers are always prebuilt, so prebuilt code may run the larger of this share and this count.
 const prebuiltPercent, prebuiltInstructions = 2, 1000
 
 // checkFairness refuses a run in which the builds would differ by more than the executable's layout.
@@ -85,7 +85,7 @@ func checkCompiled(run *recording.Recording) error {
 		"start from a clean tree, or give -prebuilt if that is assembly or another's library", 100*float64(prebuilt)/float64(all), hottest)
 }
 
-// A profile may miss so many jumps, as of the C runtime.
+// fewJumps is the number that a profile may always miss, since the C runtime is not instrumented.
 const fewJumps = 1000
 
 // recordedJumps returns the first build's executable, and how many jumps each of its functions took on an input.

@@ -1,9 +1,10 @@
 package native
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"encoding/gob"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,11 +15,11 @@ import (
 	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/clock/process"
 	"github.com/tracesched/tracesched/internal/emit/clang"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/source/record"
 	"github.com/tracesched/tracesched/internal/study"
-	"github.com/tracesched/tracesched/internal/study/journal"
 	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
@@ -62,56 +63,60 @@ func (r *round) record(ctx context.Context, l *layout, in Input) error {
 	return cmp.Or(err, r.checkFairness(l, in))
 }
 
-// measure adds a build's rows.
+// measure adds a build's rows. The first build is recorded on every input, since the schedulers train on it.
 func (r *round) measure(ctx context.Context, l *layout, outcome *Outcome) error {
-	inputs := []Input{r.Ref}
-	if r.MeasureTraining {
-		inputs = append(slices.Clone(r.Train), r.Ref)
-	}
-	recorded := inputs
-	if l == r.layouts[0] {
-		recorded = append(slices.Clone(r.Train), r.Ref)
-	}
-	for _, in := range recorded {
+	isFirst := l == r.layouts[0]
+	for _, in := range r.Inputs() {
+		if !isFirst && !r.isMeasured(in) {
+			continue
+		}
 		if err := r.record(ctx, l, in); err != nil {
 			return err
 		}
-		if l == r.layouts[0] && in.Name != r.Ref.Name {
+		if isFirst && in.isTraining() {
 			if err := r.checkClangProfile(in); err != nil {
 				return err
 			}
 		}
 	}
-	for _, in := range inputs {
-		rows, err := r.simulate(ctx, l, sched.Source(), l.recording(in))
-		if err != nil {
-			return err
-		}
-		var predicted []result.Row
-		if l.kind != rival {
-			if predicted, err = r.predict(ctx, l, in); err != nil {
+	for _, in := range r.Inputs() {
+		if r.isMeasured(in) {
+			if err := r.addRows(ctx, l, in, outcome); err != nil {
 				return err
 			}
 		}
-		for i := range rows {
-			row := r.relabel(&rows[i], l, in, outcome.Columns)
-			for column, from := range map[*result.Column]*result.Column{result.PredictedTaken: result.Taken, result.PredictedMisses: result.ICacheMisses} {
-				if predicted != nil {
-					n, _ := predicted[i].Count(from)
-					row.SetCount(column, n)
-				}
-			}
-			if predicted != nil {
-				row.Copy(result.CopiedBytes, &predicted[i])
-			}
-			outcome.Rows = append(outcome.Rows, row)
-		}
-		count, err := r.count(ctx, l, in, outcome.Rows[len(outcome.Rows)-len(rows)])
-		if outcome.Counts = append(outcome.Counts, count); err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+func (r *round) isMeasured(in Input) bool { return r.MeasureTraining || !in.isTraining() }
+
+func (r *round) addRows(ctx context.Context, l *layout, in Input, outcome *Outcome) error {
+	rows, err := r.simulate(ctx, l.path(in.id()+".measured"), "", l.recording(in), nil, func(s *source.Subject) (source.LaidOut, error) {
+		laid, err := r.layOut(ctx, s, asBuilt())
+		laid.Profile = nil // every branch keeps its sense
+		return laid, err
+	})
+	var predicted []result.Row
+	if err == nil && l.kind != rival {
+		predicted, err = r.predict(ctx, l, in)
+	}
+	if err != nil {
+		return err
+	}
+	for i := range rows {
+		rows[i] = r.relabel(&rows[i], l, in, outcome.Columns)
+	}
+	for i := range predicted {
+		taken, _ := predicted[i].Count(result.Taken)
+		misses, _ := predicted[i].Count(result.ICacheMisses)
+		rows[i].SetCount(result.PredictedTaken, taken)
+		rows[i].SetCount(result.PredictedMisses, misses)
+		rows[i].Copy(result.CopiedBytes, &predicted[i])
+	}
+	count, err := r.count(ctx, l, in, rows[0])
+	outcome.Rows, outcome.Counts = append(outcome.Rows, rows...), append(outcome.Counts, count)
+	return err
 }
 
 // These depend on how a binary happens to be cut into blocks and functions, so builds cannot be compared by them.
@@ -129,59 +134,90 @@ func (r *round) relabel(measured *result.Row, l *layout, in Input, columns resul
 	row.SetText(result.Sched, l.String())
 	row.SetText(result.Train, r.trainLabel())
 	row.SetText(result.Ref, in.label())
-	if in.Name != r.Ref.Name { // so that no report averages it with the ref input
+	if in.isTraining() { // so that no report averages it with the ref input
 		row.SetText(result.TrainOn, setting.OnRef)
 	}
-	if l.kind != rival && l.spec.Scheduler().Temporal {
-		row.SetText(result.AimedAt, l.spec.Target(r.values().Cache).String())
-	}
-	if l.kind != rival && l.spec.Scheduler().UsesCPU {
-		row.SetText(result.AimedCPU, l.spec.TargetCPU(r.values().CPU).String())
-	}
+	study.LabelAim(&row, l.spec, r.values())
 	return row
 }
 
-// simulate returns a row for each machine. The graphs have all functions that ran in the recording, or in the others.
-func (r *round) simulate(ctx context.Context, l *layout, s sched.Scheduler, recording string, others ...string) ([]result.Row, error) {
-	ledger := source.NewLedger()
-	spec, err := s.With()
-	plan := &study.Plan{Files: []source.File{{Name: recording, Ledger: ledger}}, Specs: []sched.Spec{spec}, Sweep: r.Sweep.With(result.Objects, "main")}
-	for _, name := range append(others, recording) {
-		plan.Inputs.Files = append(plan.Inputs.Files, source.File{Name: name, Ledger: ledger})
+// asBuilt keeps a binary's own order.
+func asBuilt() sched.Spec {
+	spec, _ := sched.Source().With() // it needs no parameter
+	return spec
+}
+
+func (r *round) layOut(ctx context.Context, s *source.Subject, spec sched.Spec) (source.LaidOut, error) {
+	profiled, err := s.Train(ctx, setting.OnTrain)
+	if err != nil {
+		return source.LaidOut{}, err
 	}
-	plan.Inputs.Files = source.Distinct(plan.Inputs.Files)
-	plan.Inputs.Recordings, plan.Inputs.Key = plan.Inputs.Files, fmt.Sprint(l.pieces)
-	if err := errors.Join(err, plan.SetModels(r.Models)); err != nil {
-		return nil, err
-	}
-	if plan.Journal, err = journal.Open(l.path("journal"), r.Resume); err != nil {
-		return nil, err
-	}
-	defer plan.Journal.Close()
-	outcome, err := plan.Run(ctx, func(int, int) {})
+	return s.Layout(spec, profiled, r.values())
+}
+
+// simulate returns a row for each machine. It keeps them in target for -resume, so layoutKey must tell
+// layOut's answers apart. The graphs have all functions that ran in the recording, or in the others.
+func (r *round) simulate(ctx context.Context, target, layoutKey, recording string, others []string,
+	layOut func(*source.Subject) (source.LaidOut, error)) (rows []result.Row, _ error) {
+	names := append(others, recording)
+	machines := r.Sweep.Expand(r.values(), setting.Measuring, setting.Runs)
+	err := r.step(target, []string{layoutKey, study.MeasuringKey(machines, r.Models)}, names, func() error {
+		ledger := source.NewLedger()
+		files := source.Distinct(filesOf(names, ledger))
+		s, err := source.Load(ctx, source.File{Name: recording, Ledger: ledger}, r.values(), source.Inputs{Recordings: files})
+		if err != nil {
+			return err
+		}
+		laid, err := layOut(s)
+		if err != nil {
+			return err
+		}
+		measured, err := study.Measure(ctx, s, laid, r.Sweep, r.Models)
+		var data bytes.Buffer
+		if err := cmp.Or(err, source.CheckUnchanged(files), gob.NewEncoder(&data).Encode(measured)); err != nil {
+			return err
+		}
+		return atomicfile.Write(target, data.Bytes())
+	})
 	if err != nil {
 		return nil, err
 	}
-	return outcome.Rows, errors.Join(outcome.Failures...)
+	data, err := os.ReadFile(target)
+	err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&rows))
+	return rows, err
 }
 
 // predict lays the pieces out as clang and lld will, from the recordings of clang's own build alone.
 func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row, error) {
-	base := r.layouts[0]
-	run, err := source.File{Name: base.recording(in)}.Recording()
-	if err != nil {
-		return nil, err
+	recording := r.layouts[0].recording(in)
+	return r.simulate(ctx, l.path(in.id()+".predicted"), fmt.Sprint(l.pieces), recording, r.trainingRecordings(), func(s *source.Subject) (laid source.LaidOut, _ error) {
+		funcs := s.Parts[0].Funcs // the executable's, which come first
+		expansions, err := clang.Copies(l.pieces, funcs, s.Graphs)
+		if err != nil {
+			return laid, err
+		}
+		if laid.Graphs, err = s.Graphs.Expand(expansions); err != nil {
+			return laid, err
+		}
+		laid.Layout = clang.Predict(l.pieces, funcs, laid.Graphs)
+		for f := len(funcs); f < len(s.Graphs.Funcs); f++ { // the libraries' functions are one block each, and stay
+			laid.Layout = append(laid.Layout, cfg.Slot{Func: f, Section: laid.Layout[len(laid.Layout)-1].Section})
+		}
+		return laid, nil // with no profile, a branch that needs a jump keeps its sense, as it does in clang
+	})
+}
+
+func filesOf(names []string, ledger *source.Ledger) (files []source.File) {
+	for _, name := range names {
+		files = append(files, source.File{Name: name, Ledger: ledger})
 	}
-	// With no profile, a branch that needs a jump keeps its sense, as it does in clang.
-	follow := sched.Scheduler{Name: "predicted", NoProfile: true, Program: func(in *sched.ProgramInput) (cfg.Layout, error) {
-		return clang.Predict(l.pieces, run.Objects[0].Funcs, in.Program), nil
-	}}
-	follow.Copy = func(in *sched.ProgramInput) ([]*cfg.Expansion, error) {
-		return clang.Copies(l.pieces, run.Objects[0].Funcs, in.Program)
+	return files
+}
+
+// trainingRecordings are those of clang's own build.
+func (r *round) trainingRecordings() (names []string) {
+	for _, in := range r.Train {
+		names = append(names, r.layouts[0].recording(in))
 	}
-	var trainings []string
-	for _, training := range r.Train {
-		trainings = append(trainings, base.recording(training))
-	}
-	return r.simulate(ctx, l, follow, base.recording(in), trainings...)
+	return names
 }

@@ -35,6 +35,11 @@ type Input struct {
 	Index int // among the training runs
 }
 
+func (in Input) isTraining() bool { return in.Name == "train" }
+
+// Inputs returns the training inputs, and then the ref input.
+func (p *Program) Inputs() []Input { return append(slices.Clone(p.Train), p.Ref) }
+
 // id names the run in files and messages: ref, train, train2 and so on.
 func (in Input) id() string {
 	if in.Index == 0 {
@@ -106,7 +111,7 @@ func (p *Program) Files() []string {
 		words, _ := shellquote.Split(command) // the shell will tell of a stray quote
 		files = append(files, namedFiles(words)...)
 	}
-	for _, in := range append([]Input{p.Ref}, p.Train...) {
+	for _, in := range p.Inputs() {
 		files = append(files, in.files()...)
 	}
 	return slices.DeleteFunc(files, func(name string) bool { return name == "" })

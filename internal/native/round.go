@@ -116,7 +116,7 @@ func (r *round) newLayout(name string, k kind) *layout {
 // An Outcome is what the rounds measured.
 type Outcome struct {
 	result.Results
-	Counts  []Count
+	Counts  [][]string // the lines of counts.csv
 	Timings []Timing
 }
 
@@ -155,6 +155,7 @@ func run(ctx context.Context, programs []Program, o Options, outcome *Outcome) e
 	if outcome.Columns, err = result.WithModels(o.Models); err != nil {
 		return err
 	}
+	o.Sweep = o.Sweep.With(result.Objects, "main") // only the executable is laid out
 	var rounds []*round
 	for _, p := range programs {
 		r := &round{
@@ -260,22 +261,22 @@ func (r *round) buildLayout(ctx context.Context, l *layout) error {
 	return r.buildBolt(ctx, l)
 }
 
-// values returns the first of each setting, for the executable alone.
+// values returns the first of each setting.
 func (r *round) values() setting.Values {
-	v := r.Sweep.First(setting.Runs | setting.Native | setting.Recorded)
-	v.Objects = "main"
-	return v
+	return r.Sweep.First(setting.Runs | setting.Native | setting.Recorded)
+}
+
+// loadEstimates reads a binary with clang's estimates of its counts.
+func (r *round) loadEstimates(ctx context.Context, l *layout) (*source.Subject, error) {
+	return source.Load(ctx, source.File{Name: l.binary}, r.values(), source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
 }
 
 func (r *round) export(ctx context.Context, l *layout) (_ *clang.Export, err error) {
-	base, v, s := r.layouts[0], r.values(), r.trained
+	v, s := r.values(), r.trained
 	if l.kind == estimated {
-		s, err = source.Load(ctx, source.File{Name: base.binary}, v, source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
+		s, err = r.loadEstimates(ctx, r.layouts[0])
 	} else if s == nil {
-		var recordings []source.File
-		for _, in := range r.Train {
-			recordings = append(recordings, source.File{Name: base.recording(in)})
-		}
+		recordings := filesOf(r.trainingRecordings(), nil)
 		s, err = source.Load(ctx, recordings[0], v, source.Inputs{Recordings: recordings})
 		r.trained = s
 	}

@@ -87,7 +87,7 @@ func (r *round) runBuild(ctx context.Context, l *layout) error {
 	return errors.Join(noteOutput(r.path("outputs"), r.Exe), copyFile(r.Exe, l.binary))
 }
 
-// removeOutputs takes away what the last build wrote, if its name ends so.
+// removeOutputs takes away what the last build wrote, if its name has that ending.
 func (r *round) removeOutputs(ending string) error {
 	listed, err := os.ReadFile(r.path("outputs"))
 	if errors.Is(err, fs.ErrNotExist) {

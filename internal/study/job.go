@@ -8,8 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tracesched/tracesched/cost"
-	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/setting"
@@ -162,11 +160,8 @@ func (j *job) layOut(c *candidate, s *source.Subject, profiled source.Profiled) 
 	if err != nil {
 		return err
 	}
-	c.placed = &placed{image: cost.Place(laid.Graphs, laid.Layout, spec.Training(laid.Profile)), orders: laid.Orders(laid.Graphs), steps: s.Steps}
-	if s.Steps != nil && laid.Graphs.HasCopies() {
-		c.placed.copies = copies.NewTable(laid.Graphs, s.Steps)
-		c.placed.steps = c.placed.copies.Steps
-	}
+	laid.Profile = spec.Training(laid.Profile)
+	c.placed = place(s, laid)
 	return nil
 }
 

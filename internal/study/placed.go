@@ -23,7 +23,16 @@ type placed struct {
 	err    error
 }
 
-// translated returns a source of the same steps through the copies. One such source must tally them.
+func place(s *source.Subject, laid source.LaidOut) *placed {
+	p := &placed{image: cost.Place(laid.Graphs, laid.Layout, laid.Profile), orders: laid.Orders(laid.Graphs), steps: s.Steps}
+	if s.Steps != nil && laid.Graphs.HasCopies() {
+		p.copies = copies.NewTable(laid.Graphs, s.Steps)
+		p.steps = p.copies.Steps
+	}
+	return p
+}
+
+// translated wraps next, so that its steps go through the copies. Exactly one reader of a layout sets tallies, and fills p.runs.
 func (p *placed) translated(next func() []uint32, tallies bool) func() []uint32 {
 	if p.copies == nil {
 		return next

@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
-	"strings"
 
+	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/journal"
 	"github.com/tracesched/tracesched/internal/study/setting"
@@ -29,10 +29,7 @@ func (j *job) newKeys() (k keys) {
 		return k
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, source.ExecutableSum(), j.Inputs.Key, j.PerFunction, j.MissKinds, j.Timed, j.machineKey())
-	for _, m := range j.own {
-		fmt.Fprintf(hash, "%q %#v\n", m.Name, m.Metrics)
-	}
+	fmt.Fprintln(hash, j.Inputs.Key, j.PerFunction, j.MissKinds, j.Timed, MeasuringKey(j.Sweep.Expand(j.values, setting.Measuring, j.traits), j.own))
 	for _, file := range j.sources {
 		sum, known := file.Sum()
 		if !known {
@@ -44,7 +41,19 @@ func (j *job) newKeys() (k keys) {
 	return k
 }
 
-// descriptionKey covers one training's candidates, and the room that the others leave it.
+// MeasuringKey returns a text that differs if the machines do, or the models, or the running program.
+func MeasuringKey(machines []setting.Values, models []cost.Model) string {
+	key := []byte(source.ExecutableSum())
+	for _, v := range machines {
+		key = append(key, v.Key()...)
+	}
+	for _, m := range models {
+		key = fmt.Appendf(key, "%q %#v\n", m.Name, m.Metrics)
+	}
+	return string(key)
+}
+
+// descriptionKey covers one training's candidates, and the number of trainings, which share the page's room.
 func (j *job) descriptionKey(group []*candidate) journal.Key {
 	text := fmt.Appendln(nil, j.trainings)
 	for _, c := range group {
@@ -53,19 +62,11 @@ func (j *job) descriptionKey(group []*candidate) journal.Key {
 	return sha256.Sum256(text)
 }
 
-func (j *job) machineKey() string {
-	var key strings.Builder
-	for _, v := range j.Sweep.Expand(j.values, setting.Measuring, j.traits) {
-		key.WriteString(v.Key())
-	}
-	return key.String()
-}
-
 func (k keys) of(c *candidate) journal.Key {
 	return sha256.Sum256(fmt.Appendf(k.job[:], "%q %s %s", c.spec, c.values.Key(), c.spec.TargetCPU(c.values.CPU)))
 }
 
-// A description is text, and holds no such byte.
+// descriptionBreak parts descriptions in a record. They are text, so none holds it.
 var descriptionBreak = []byte{0}
 
 // resume takes from the journal what it has, and returns the other candidates.

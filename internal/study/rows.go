@@ -6,6 +6,7 @@ import (
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/study/setting"
+	"github.com/tracesched/tracesched/sched"
 )
 
 // rowOf has the file's name, and the settings that shape a candidate's layout.
@@ -16,13 +17,18 @@ func (j *job) rowOf(c *candidate) (row result.Row) {
 	row.SetText(result.Sched, c.spec.String())
 	c.values.Label(&row, setting.Building, j.traits)
 	c.values.Label(&row, setting.Learning, j.traits)
-	if c.spec.Scheduler().Temporal {
-		row.SetText(result.AimedAt, c.spec.Target(c.values.Cache).String())
-	}
-	if c.spec.Scheduler().UsesCPU {
-		row.SetText(result.AimedCPU, c.spec.TargetCPU(c.values.CPU).String())
-	}
+	LabelAim(&row, c.spec, c.values)
 	return row
+}
+
+// LabelAim writes into a row the cache and the processor that a scheduler aims at, if it does.
+func LabelAim(row *result.Row, spec sched.Spec, v setting.Values) {
+	if spec.Scheduler().Temporal {
+		row.SetText(result.AimedAt, spec.Target(v.Cache).String())
+	}
+	if spec.Scheduler().UsesCPU {
+		row.SetText(result.AimedCPU, spec.TargetCPU(v.CPU).String())
+	}
 }
 
 func (j *job) failedRows(c *candidate, err error) (rows []result.Row) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // sharded keeps the plan's part of the candidates. Parts are runs of them, so
@@ -18,14 +19,14 @@ func (p *Plan) sharded(jobs []*job) ([]*job, result.ShardID) {
 	}
 	study, candidates := sha256.New(), 0
 	contents := source.NewLedger()
-	fmt.Fprintln(study, source.ExecutableSum(), p.Inputs.Key, p.PerFunction, p.MissKinds)
+	fmt.Fprintln(study, p.Inputs.Key, p.PerFunction, p.MissKinds)
 	for _, j := range jobs {
 		columns := j.Columns().Where(func(c *result.Column) bool { return c.Role != result.Metric })
 		for _, c := range j.candidates {
 			row := j.rowOf(c)
 			fmt.Fprintln(study, row.Key(columns))
 		}
-		fmt.Fprintln(study, j.machineKey())
+		fmt.Fprintln(study, MeasuringKey(j.Sweep.Expand(j.values, setting.Measuring, j.traits), nil))
 		for _, file := range j.sources {
 			file.Ledger = contents
 			sum, _ := file.Sum() // a pipe has none

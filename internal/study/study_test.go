@@ -226,3 +226,33 @@ func TestAVastSweepIsRefusedAtOnce(t *testing.T) {
 	list := strings.Join(values, ",")
 	assert.ErrorContains(t, plan(t, three, queens, "seed="+list, "miss-cost="+list, "taken-cost="+list).Check(), "3000000000 combinations")
 }
+
+func TestAGivenLayoutMeasuresAsItDoesInAPlan(t *testing.T) {
+	for _, file := range []string{queens, graphs, "../source/recording/testdata/tiny.rec"} {
+		var live, most atomic.Int64
+		models := []cost.Model{leaving(&live, &most)}
+		p := plan(t, []sched.Scheduler{sched.Superblock()}, file, "icache=512:1:16,1K:2:32")
+		require.NoError(t, p.SetModels(models))
+		want := run(t, p)
+		require.Empty(t, want.Failures)
+
+		v := p.Sweep.First(p.Files[0].Traits())
+		s, err := source.Load(t.Context(), p.Files[0], v, source.Inputs{})
+		require.NoError(t, err)
+		profiled, err := s.Train(t.Context(), v.On, p.Specs...)
+		require.NoError(t, err)
+		laid, err := s.Layout(p.Specs[0], profiled, v)
+		require.NoError(t, err)
+		rows, err := study.Measure(t.Context(), s, laid, p.Sweep, models)
+		require.NoError(t, err)
+		require.Len(t, rows, len(want.Rows))
+		columns := want.Columns.Where(func(c *result.Column) bool { return c != result.Sched && c != result.Train })
+		for i := range rows {
+			assert.Equal(t, want.Rows[i].Key(columns), rows[i].Key(columns))
+		}
+
+		laid.Layout = laid.Layout[1:]
+		_, err = study.Measure(t.Context(), s, laid, p.Sweep, models)
+		assert.Error(t, err, "a block is missing")
+	}
+}

@@ -191,7 +191,7 @@ func (r *round) simulate(ctx context.Context, target, layoutKey, recording strin
 func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row, error) {
 	recording := r.layouts[0].recording(in)
 	return r.simulate(ctx, l.path(in.id()+".predicted"), fmt.Sprint(l.pieces), recording, r.trainingRecordings(), func(s *source.Subject) (laid source.LaidOut, _ error) {
-		funcs := s.Parts[0].Funcs // the executable's, which come first
+		funcs := s.Parts[0].Sources // the executable's, which come first
 		expansions, err := clang.Copies(l.pieces, funcs, s.Graphs)
 		if err != nil {
 			return laid, err

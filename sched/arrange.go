@@ -2,10 +2,10 @@ package sched
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/pqueue"
 )
 
 // arrange orders chains of blocks. The entry's comes first; each next one is
@@ -17,7 +17,8 @@ func (w *weighted) arrange(c chains, precedes *precedence) []cfg.Trace {
 	// A chain goes by its head.
 	placed, entered := make([]bool, len(c)), make([]int64, len(c))
 	found := make([]candidate, 0, len(w.Edges))
-	var waiting batches
+	var waiting batchQueue
+	waiting.Before = func(a, b []candidate) bool { return soonerFirst(a[0], b[0]) < 0 }
 	offer := func(head int) {
 		if !placed[head] && !precedes.holdsBack(head) {
 			found = append(found, candidate{head, entered[head]})
@@ -45,7 +46,7 @@ func (w *weighted) arrange(c chains, precedes *precedence) []cfg.Trace {
 			if head := c.head(b); !placed[head] && (b == 0 || w.heat[b] > 0) && !(mustWait && precedes.holdsBack(head)) {
 				place(head)
 			}
-			for len(waiting) > 0 {
+			for len(waiting.Items) > 0 {
 				if head := waiting.take(); !placed[head] {
 					place(head)
 				}
@@ -73,36 +74,24 @@ func soonerFirst(a, b candidate) int {
 	return cmp.Compare(a.head, b.head)
 }
 
-// batches is a heap of sorted lists, none empty, by their first candidates. A
-// heap of single candidates would outgrow the processor's cache at a huge switch.
-type batches [][]candidate
+// A batchQueue holds sorted lists, none empty, by their first candidates. A heap
+// of single candidates would outgrow the processor's cache at a huge switch.
+type batchQueue struct{ pqueue.Queue[[]candidate] }
 
-func (h batches) Len() int           { return len(h) }
-func (h batches) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h batches) Less(i, j int) bool { return soonerFirst(h[i][0], h[j][0]) < 0 }
-func (h *batches) Push(x any)        { *h = append(*h, x.([]candidate)) }
-
-// Pop returns nothing, which spares an allocation: take has read the top already.
-func (h *batches) Pop() any {
-	*h = (*h)[:len(*h)-1]
-	return nil
-}
-
-func (h *batches) add(batch []candidate) {
+func (q *batchQueue) add(batch []candidate) {
 	if len(batch) > 0 {
 		slices.SortFunc(batch, soonerFirst)
-		*h = append(*h, batch)
-		heap.Fix(h, len(*h)-1)
+		q.Push(batch)
 	}
 }
 
-func (h *batches) take() int {
-	top := (*h)[0]
+func (q *batchQueue) take() int {
+	top := q.Items[0]
 	if len(top) == 1 {
-		heap.Pop(h)
+		q.Pop()
 	} else {
-		(*h)[0] = top[1:]
-		heap.Fix(h, 0)
+		q.Items[0] = top[1:]
+		q.Fix(0)
 	}
 	return top[0].head
 }

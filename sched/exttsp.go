@@ -23,17 +23,14 @@ func ExtTSP() Scheduler {
 			FloatParam("uncond-weight", llvm.FallUncond, 0, 1000, "the weight of a fall-through that drops a jump"),
 			IntParam("effort", 1, 0, 100_000, "rounds of local search"),
 		},
-		Func: func(in *FuncInput) ([]cfg.Trace, error) {
-			if neverRan(in.Counts) {
-				return givenOrder(in)
-			}
+		Func: ifItRan(func(in *FuncInput) []cfg.Trace {
 			p := in.Params
 			weights := cost.ExtTSP{
 				FallCond: p.Float("cond-weight"), FallUncond: p.Float("uncond-weight"),
 				ForwardWeight: p.Float("forward-weight"), BackwardWeight: p.Float("backward-weight"),
 				Forward: p.Int("forward"), Backward: p.Int("backward"),
 			}
-			return Traces(in.Graph, exttsp.Order(in.Graph, in.Counts, weights, p.Int("effort"))), nil
-		},
+			return Traces(in.Graph, exttsp.Order(in.Graph, in.Counts, weights, p.Int("effort")))
+		}),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // Fisher returns plain trace selection, after Fisher, and Hwu and Chang: seed a
@@ -13,21 +14,15 @@ import (
 // carries enough of each. Traces are neither joined nor rotated.
 func Fisher() Scheduler {
 	return Scheduler{
-		Name: "fisher", Doc: "trace selection: grow from the hottest block along mutually likeliest edges", Func: selectTraces,
+		Name: "fisher", Doc: "trace selection: grow from the hottest block along mutually likeliest edges", Func: ifItRan(selectTraces),
 		Params: []Param{FloatParam("threshold", 0.7, 0, 1, "the least share of both its blocks' counts that an edge of a trace carries")},
 	}
 }
 
-func selectTraces(in *FuncInput) ([]cfg.Trace, error) {
-	if neverRan(in.Counts) {
-		return givenOrder(in)
-	}
+func selectTraces(in *FuncInput) []cfg.Trace {
 	w := weigh(in)
 	successor, predecessor := w.mutuallyLikeliest(in.Params.Float("threshold"))
-	seeds := make([]int, len(w.Blocks))
-	for b := range seeds {
-		seeds[b] = b
-	}
+	seeds := seq.UpTo[int](len(w.Blocks))
 	slices.SortFunc(seeds, func(a, b int) int { return cmp.Or(cmp.Compare(w.heat[b], w.heat[a]), cmp.Compare(a, b)) })
 	c, taken := chains(nil).reset(len(seeds)), make([]bool, len(seeds))
 	free := func(b int) bool { return b != cfg.None && !taken[b] }
@@ -45,7 +40,7 @@ func selectTraces(in *FuncInput) ([]cfg.Trace, error) {
 			taken[predecessor[first]] = true
 		}
 	}
-	return c.cut(cfg.Order(w.arrange(c, nil))), nil
+	return seq.Runs(cfg.Trace(cfg.Order(w.arrange(c, nil))), func(a, b int) bool { return c[a].next == b })
 }
 
 // mutuallyLikeliest returns, by block, the neighbours that a trace may grow to, or None.
@@ -65,15 +60,4 @@ func (w *weighted) mutuallyLikeliest(threshold float64) (successor, predecessor 
 		}
 	}
 	return successor, predecessor
-}
-
-// cut divides an order into the chains that it is made of.
-func (c chains) cut(order []int) (traces []cfg.Trace) {
-	start := 0
-	for i, b := range order {
-		if c[b].next == cfg.None {
-			traces, start = append(traces, order[start:i+1:i+1]), i+1
-		}
-	}
-	return traces
 }

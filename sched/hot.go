@@ -9,19 +9,16 @@ func Hot() Scheduler {
 	return Scheduler{
 		Name: "hot", Aliases: []string{"hot-path"},
 		Doc:  "chains along the heaviest edges, loops rotated, cold code last",
-		Func: hot,
+		Func: ifItRan(hot),
 	}
 }
 
-func hot(in *FuncInput) ([]cfg.Trace, error) {
-	if neverRan(in.Counts) {
-		return givenOrder(in)
-	}
+func hot(in *FuncInput) []cfg.Trace {
 	w := weigh(in)
 	table := w.arcs(func(cfg.Edge) bool { return true })
 	arcs := table.sorted(nil)
 	c := chains(nil).reset(len(w.Blocks))
 	c.joinRotating(table, indexEntries(len(c), arcs), arcs)
 	c.inlineArms(table, arcs, 0)
-	return w.arrange(c, nil), nil
+	return w.arrange(c, nil)
 }

@@ -7,21 +7,18 @@ import (
 )
 
 // Loop returns the profile-guided, loop-aware scheduler. From the innermost
-// loop outward it makes each loop's hot body one contiguous piece, rotated when
+// loop outward it makes each loop's hot body contiguous, rotated when
 // that saves taken transfers. Blocks that are cold for a loop move out of it,
 // and code that never ran comes last.
 func Loop() Scheduler {
 	return Scheduler{
 		Name: "loop", Aliases: []string{"loop-aware"},
 		Doc:  "inner loops first: hot bodies contiguous and rotated, cold blocks moved out",
-		Func: loop,
+		Func: ifItRan(loop),
 	}
 }
 
-func loop(in *FuncInput) ([]cfg.Trace, error) {
-	if neverRan(in.Counts) {
-		return givenOrder(in)
-	}
+func loop(in *FuncInput) []cfg.Trace {
 	w := weigh(in)
 	nest := newLoopNest(w)
 	s := &loopScheduler{
@@ -30,7 +27,6 @@ func loop(in *FuncInput) ([]cfg.Trace, error) {
 	}
 	arcs := s.table.sorted(nil)
 	s.entries = indexEntries(len(w.Blocks), arcs)
-	s.units = make([]unit, 0, nest.mostMembers()+1)
 	tails := make([]int, len(w.Blocks)) // by header: the last block of its finished loop
 	for l, loop := range nest.Loops {
 		s.units = s.units[:0]
@@ -50,7 +46,7 @@ func loop(in *FuncInput) ([]cfg.Trace, error) {
 	}
 	s.chains.joinRotating(s.table, s.entries, arcs)
 	s.chains.inlineArms(s.table, arcs, 0)
-	return w.arrange(s.chains, nil), nil
+	return w.arrange(s.chains, nil)
 }
 
 // A loopScheduler turns one loop after another into a sealed chain of blocks.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // A unit is a part of a loop's body that moves as one: a block, or a finished inner loop.
@@ -19,7 +20,7 @@ type loopBody struct {
 	between arcTable
 
 	arcs        []arc
-	pieces      chains
+	linked      chains
 	order, best []int
 }
 
@@ -39,14 +40,14 @@ func (b *loopBody) bestOrder() []int {
 
 // plan sets order from arcs, and returns what it saves.
 func (b *loopBody) plan() saving {
-	b.pieces = b.pieces.reset(len(b.units))
-	b.pieces.joinRotating(b.between, indexEntries(len(b.units), b.arcs), b.arcs)
-	b.pieces.inlineArms(b.between, b.arcs, cfg.None)
-	first := b.pieces.head(0)
-	b.order = b.pieces.appendTo(slices.Grow(b.order[:0], len(b.units)), first)
+	b.linked = b.linked.reset(len(b.units))
+	b.linked.joinRotating(b.between, indexEntries(len(b.units), b.arcs), b.arcs)
+	b.linked.inlineArms(b.between, b.arcs, cfg.None)
+	first := b.linked.head(0)
+	b.order = b.linked.appendTo(slices.Grow(b.order[:0], len(b.units)), first)
 	for u := range b.units {
-		if u != first && b.pieces[u].prev == cfg.None {
-			b.order = b.pieces.appendTo(b.order, u)
+		if u != first && b.linked[u].prev == cfg.None {
+			b.order = b.linked.appendTo(b.order, u)
 		}
 	}
 	return b.rotate()
@@ -73,8 +74,6 @@ func (b *loopBody) rotate() saving {
 			top, best = i, opened
 		}
 	}
-	slices.Reverse(b.order[:top])
-	slices.Reverse(b.order[top:])
-	slices.Reverse(b.order)
+	seq.Rotate(b.order, top)
 	return best
 }

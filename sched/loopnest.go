@@ -67,19 +67,6 @@ func newLoopNest(w *weighted) *loopNest {
 	return n
 }
 
-// mostMembers returns the length of the longest list of members.
-func (n *loopNest) mostMembers() int {
-	most := 0
-	for _, b := range n.firstMember {
-		members := 0
-		for ; b != cfg.None; b = n.nextMember[b] {
-			members++
-		}
-		most = max(most, members)
-	}
-	return most
-}
-
 // hotPathCounts returns, by loop, how often its likeliest path runs. That is
 // taken to be the header's count, unless a switch spreads it over many arms.
 // It is 0 for a loop that is not worth keeping together.

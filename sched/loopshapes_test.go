@@ -33,7 +33,7 @@ func (s *loopShape) branchTo(from, count int64) int64 {
 	return s.blocks - 1
 }
 
-// statements add to a loop's body. The side of each runs so many times.
+// statements add to a loop's body. The side of each runs as often as its argument says.
 var statements = map[string]func(s *loopShape, side int64){
 	"if": func(s *loopShape, side int64) {
 		then := s.branchTo(s.last, side)

@@ -10,20 +10,17 @@ import (
 // training counts. If its work runs out, it gives the best layout that it has.
 func Optimal() Scheduler {
 	return Scheduler{
-		Name: "optimal", Doc: "the fewest taken transfers, exactly; then jumps and locality", Func: optimal,
+		Name: "optimal", Doc: "the fewest taken transfers, exactly; then jumps and locality", Func: ifItRan(optimal),
 		Params: []Param{IntParam("work", pathcover.DefaultWork, 0, 1_000_000, "steps of search for each edge")},
 	}
 }
 
-func optimal(in *FuncInput) ([]cfg.Trace, error) {
+func optimal(in *FuncInput) []cfg.Trace {
 	g := in.Graph
-	if neverRan(in.Counts) {
-		return givenOrder(in)
-	}
 	arcs := pathcover.Arcs(g, in.Counts)
 	breakTies(weigh(in), arcs)
 	paths, _ := pathcover.Solve(len(g.Blocks), arcs, in.Params.Int("work"))
-	return Traces(g, exttsp.Arrange(g, in.Counts, paths)), nil
+	return Traces(g, exttsp.Arrange(g, in.Counts, paths))
 }
 
 // breakTies prefers to drop the jumps that run most, which moves a loop's test

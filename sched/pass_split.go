@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 const coldSection = 1
@@ -16,7 +17,7 @@ func splitCold(st *passState) error {
 			st.layout[i].Section = coldSection
 		}
 	}
-	st.layout = arrangeFuncs(st.layout, sourceOrder(st.Program), len(heat))
+	st.layout = arrangeFuncs(st.layout, seq.UpTo[int](len(heat)), len(heat))
 	return nil
 }
 
@@ -48,12 +49,4 @@ func programHeat(p *cfg.Program, train cfg.Profile) [][]int64 {
 		raise(f, 0, min(slices.Max(heat[f]), 1))
 	}
 	return heat
-}
-
-func sourceOrder(p *cfg.Program) []int {
-	order := make([]int, len(p.Funcs))
-	for f := range order {
-		order[f] = f
-	}
-	return order
 }

@@ -11,13 +11,10 @@ import (
 // of another. The chains are ordered so that the less likely side of a branch
 // goes forward.
 func PH() Scheduler {
-	return Scheduler{Name: "ph", Doc: "Pettis and Hansen's chains, joined along the heaviest edges first", Func: bottomUp}
+	return Scheduler{Name: "ph", Doc: "Pettis and Hansen's chains, joined along the heaviest edges first", Func: ifItRan(bottomUp)}
 }
 
-func bottomUp(in *FuncInput) ([]cfg.Trace, error) {
-	if neverRan(in.Counts) {
-		return givenOrder(in)
-	}
+func bottomUp(in *FuncInput) []cfg.Trace {
 	w := weigh(in)
 	arcs := make([]arc, 0, len(w.Edges))
 	for e, count := range w.counts.Edges {
@@ -28,5 +25,5 @@ func bottomUp(in *FuncInput) ([]cfg.Trace, error) {
 	slices.SortFunc(arcs, heavierFirst)
 	c := chains(nil).reset(len(w.Blocks))
 	c.join(arcs)
-	return w.arrange(c, newPrecedence(w, c)), nil
+	return w.arrange(c, newPrecedence(w, c))
 }

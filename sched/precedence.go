@@ -19,8 +19,8 @@ type precedence struct {
 	waiting []int32   // by chain: how many that precede it are not yet placed
 }
 
-// The search for cycles may take so many steps, which keeps it linear. Once they
-// are spent every branch is admitted, and placement breaks the cycles.
+// The search for cycles has a budget of steps, which keeps it linear. Once that
+// is spent every branch is admitted, and placement breaks the cycles.
 const cycleStepsAtLeast, cycleStepsPerEdge = 1 << 20, 16
 
 func newPrecedence(w *weighted, c chains) *precedence {

@@ -3,6 +3,7 @@ package sched
 import (
 	"hash/crc64"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 )
@@ -15,11 +16,8 @@ func Random() Scheduler {
 		Func: func(in *FuncInput) ([]cfg.Trace, error) {
 			name := crc64.Checksum([]byte(in.Graph.Name), crc64.MakeTable(crc64.ISO))
 			order := rand.New(rand.NewPCG(in.Seed, name)).Perm(len(in.Graph.Blocks))
-			for i, b := range order {
-				if b == 0 {
-					order[0], order[i] = 0, order[0]
-				}
-			}
+			entry := slices.Index(order, 0)
+			order[0], order[entry] = 0, order[0]
 			return Traces(in.Graph, order), nil
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // Source returns the scheduler that keeps the given order. A trace ends
@@ -16,11 +17,17 @@ func Source() Scheduler {
 }
 
 func givenOrder(in *FuncInput) ([]cfg.Trace, error) {
-	order := make([]int, len(in.Graph.Blocks))
-	for b := range order {
-		order[b] = b
+	return Traces(in.Graph, seq.UpTo[int](len(in.Graph.Blocks))), nil
+}
+
+// ifItRan returns a Func that keeps the given order of a function that never ran, and leaves any other to schedule.
+func ifItRan(schedule func(*FuncInput) []cfg.Trace) func(*FuncInput) ([]cfg.Trace, error) {
+	return func(in *FuncInput) ([]cfg.Trace, error) {
+		if neverRan(in.Counts) {
+			return givenOrder(in)
+		}
+		return schedule(in), nil
 	}
-	return Traces(in.Graph, order), nil
 }
 
 // neverRan reports whether all counts are zero, as in most functions of a large program.

@@ -8,7 +8,7 @@ func Static() Scheduler {
 	return Scheduler{
 		Name: "static", Doc: "no profile: counts estimated from the graph, then as loop", NoProfile: true,
 		Func: func(in *FuncInput) ([]cfg.Trace, error) {
-			return loop(&FuncInput{Graph: in.Graph, Counts: estimate(in.Graph)})
+			return loop(&FuncInput{Graph: in.Graph, Counts: estimate(in.Graph)}), nil
 		},
 	}
 }

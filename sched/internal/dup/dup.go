@@ -14,10 +14,9 @@
 package dup
 
 import (
-	"container/heap"
-
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/graph/copies"
+	"github.com/tracesched/tracesched/sched/internal/pqueue"
 )
 
 // A Problem is a program with what is known of its training run.
@@ -31,18 +30,28 @@ type Problem struct {
 	Timeline *cfg.Timeline
 }
 
-// Fall-throughs are chosen anew each time that this part of the bytes is spent.
+// The bytes are spent in rounds, and fall-throughs are chosen anew before each.
 const rounds = 10
 
-// A move is made without going back into the queue if it has kept this much of the next one's worth.
+// A move is made without going back into the queue if it is worth nearlyBest times the next.
 const nearlyBest = 0.9
 
-// An edge is priced on so many of its crossings: for its place in the queue, before its move is made, and to choose among copies.
-const roughly, closely, forReuse = 64, 1024, 192
+// The most crossings on which an edge is priced.
+const (
+	crossingsToQueue = 64   // for its place in the queue
+	crossingsToMove  = 1024 // before its move is made
+	crossingsToReuse = 192  // to choose among copies
+)
 
 // Search returns the copies of each function, or nil where there are none.
 func Search(p Problem) []*cfg.Expansion {
-	s := &search{left: p.Bytes, caches: newPressures(p)}
+	s := &search{left: p.Bytes}
+	if p.Timeline != nil {
+		for _, c := range p.Caches {
+			s.caches = append(s.caches, newPressure(p.Program, p.Timeline, c))
+		}
+	}
+	s.queue.Before = func(a, b offer) bool { return a.worth > b.worth }
 	var funcs []*function
 	for f, g := range p.Program.Funcs {
 		if len(p.Paths[f].Edges) >= leastGain {
@@ -73,7 +82,7 @@ func Search(p Problem) []*cfg.Expansion {
 type search struct {
 	left   int64
 	caches []*pressure
-	queue  queue
+	queue  pqueue.Queue[offer]
 	walker walker
 }
 
@@ -88,45 +97,32 @@ type offer struct {
 // offerFrom queues the moves of all edges from that number on.
 func (s *search) offerFrom(fn *function, first int) {
 	for e := first; e < len(fn.edges); e++ {
-		if m := s.bestMove(fn, e, roughly); m.worth > 0 {
-			heap.Push(&s.queue, offer{fn, e, m.worth, fn.version})
+		if m := s.bestMove(fn, e, crossingsToQueue); m.worth > 0 {
+			s.queue.Push(offer{fn, e, m.worth, fn.version})
 		}
 	}
 }
 
-// spend makes the best moves until they have taken so many bytes, and reports whether it made any.
+// spend makes the best moves until they have used up bytes, and reports whether it made any.
 func (s *search) spend(bytes int64) (moved bool) {
-	for until := s.left - bytes; s.left > until && len(s.queue) > 0; {
-		o := heap.Pop(&s.queue).(offer)
+	for until := s.left - bytes; s.left > until && len(s.queue.Items) > 0; {
+		o := s.queue.Pop()
 		if o.version != o.fn.version {
 			continue
 		}
-		m := s.bestMove(o.fn, o.edge, closely)
+		m := s.bestMove(o.fn, o.edge, crossingsToMove)
 		if o.worth = m.worth; m.worth <= 0 {
 			continue
 		}
-		if len(s.queue) > 0 && m.worth < float64(nearlyBest*s.queue[0].worth) {
-			heap.Push(&s.queue, o)
+		if len(s.queue.Items) > 0 && m.worth < float64(nearlyBest*s.queue.Items[0].worth) {
+			s.queue.Push(o)
 			continue
 		}
 		known := len(o.fn.edges)
 		o.fn.apply(m)
 		s.left, moved = s.left-m.bytes, true
-		heap.Push(&s.queue, o) // a loop may be worth unrolling again
+		s.queue.Push(o) // a loop may be worth unrolling again
 		s.offerFrom(o.fn, known)
 	}
 	return moved
-}
-
-type queue []offer
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i].worth > q[j].worth }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(x any)        { *q = append(*q, x.(offer)) }
-
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }

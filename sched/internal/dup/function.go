@@ -7,6 +7,7 @@ import (
 	"github.com/tracesched/tracesched/internal/emit"
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/graph/pathcover"
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // A function is one that ran, with its copies so far.
@@ -31,7 +32,7 @@ type edge struct {
 	count     int     // of its crossings in the sample
 	crossings []int32 // those, and some that have gone to copies since
 	events    float64 // of the training run, for each crossing
-	windows   windows
+	windows   window.Set
 }
 
 type block struct {
@@ -134,11 +135,6 @@ func (fn *function) apply(m move) {
 	for i, e := range m.path {
 		made[i] = fn.copyBlock(fn.Edge(e).To, fn.edges[m.path[0]].windows)
 	}
-	// The copy of an edge has the same place among its block's as the edge itself.
-	copyOf := func(e, i int) int {
-		nth, _ := slices.BinarySearch(fn.Out(fn.Edge(e).From), e)
-		return fn.Out(made[i])[nth]
-	}
 	entry := m.path[0]
 	for _, at := range fn.crossingsOf(entry) {
 		if int(fn.sample.Edges[at]) != entry {
@@ -149,7 +145,7 @@ func (fn *function) apply(m move) {
 				break
 			}
 			was := int(fn.sample.Edges[at])
-			if fn.rename(at, was, copyOf(was, i)); i+1 == len(made) || was != m.path[i+1] {
+			if fn.rename(at, was, fn.counterpart(was, made[i])); i+1 == len(made) || was != m.path[i+1] {
 				break
 			}
 		}
@@ -157,16 +153,22 @@ func (fn *function) apply(m move) {
 	fn.clearFall(entry)
 	for i, e := range m.path {
 		if i > 0 {
-			e = copyOf(e, i-1)
+			e = fn.counterpart(e, made[i-1])
 		}
 		fn.Redirect(e, made[i])
 		fn.setFall(e)
 		fn.blocks[made[i]].in = []int32{int32(e)}
 	}
 	if m.exit != cfg.None {
-		fn.setFall(copyOf(m.exit, len(made)-1))
+		fn.setFall(fn.counterpart(m.exit, made[len(made)-1]))
 	}
 	fn.isChanged = true
+}
+
+// counterpart returns the edge that stands for e in another version of its source.
+func (fn *function) counterpart(e, version int) int {
+	nth, _ := slices.BinarySearch(fn.Out(fn.Edge(e).From), e)
+	return fn.Out(version)[nth]
 }
 
 func (fn *function) rename(at int32, was, now int) {
@@ -174,13 +176,15 @@ func (fn *function) rename(at int32, was, now int) {
 	fn.sample.Edges[at], fn.edges[now].crossings = int32(now), append(fn.edges[now].crossings, at)
 }
 
-func (fn *function) copyBlock(b int, during windows) int {
+func (fn *function) copyBlock(b int, during window.Set) int {
 	made := fn.Copy(b)
 	fn.blocks = append(fn.blocks, block{fallOut: cfg.None, fallIn: cfg.None})
 	for _, e := range fn.Out(b) {
 		to := &fn.blocks[fn.Edge(e).To]
 		to.in = append(to.in, int32(len(fn.edges)))
-		fn.edges = append(fn.edges, edge{events: fn.edges[e].events, windows: fn.edges[e].windows.within(during)})
+		windows := slices.Clone(fn.edges[e].windows)
+		windows.Keep(during)
+		fn.edges = append(fn.edges, edge{events: fn.edges[e].events, windows: windows})
 	}
 	fn.spareEdges -= len(fn.Out(b))
 	return made

@@ -1,9 +1,6 @@
 package dup
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/sched/internal/window"
 )
@@ -15,59 +12,37 @@ type Cache struct {
 	PerByte float64
 }
 
-// windows has a bit for each of a sample of them, cache after cache. A copy costs its
-// bytes in each window where its original runs too, and nothing where it runs alone.
-type windows []uint64
-
+// An edge's set of windows has a sample of each cache's, one after the other. A copy costs
+// its bytes in each window where its original runs too, and nothing where it runs alone.
 const sampledWindows, windowWords = 512, sampledWindows / 64
-
-func (w windows) within(other windows) windows {
-	both := slices.Clone(w)
-	for i := range both {
-		both[i] &= other[i]
-	}
-	return both
-}
 
 // A pressure is the windows of one cache.
 type pressure struct {
-	byEdge map[[2]int]*[windowWords]uint64 // by function and edge
-	price  float64                         // of a byte in one sampled window
-}
-
-func newPressures(p Problem) (all []*pressure) {
-	if p.Timeline == nil {
-		return nil
-	}
-	for _, c := range p.Caches {
-		all = append(all, newPressure(p.Program, p.Timeline, c))
-	}
-	return all
+	byEdge map[[2]int]window.Set // by function and edge
+	price  float64               // of a byte in one sampled window
 }
 
 func newPressure(program *cfg.Program, t *cfg.Timeline, c Cache) *pressure {
 	sample := window.Cut(program, t, c.Bytes, sampledWindows)
-	p := &pressure{byEdge: map[[2]int]*[windowWords]uint64{}, price: c.PerByte * sample.Weight}
+	p := &pressure{byEdge: map[[2]int]window.Set{}, price: c.PerByte * sample.Weight}
 	for w, steps := range sample.Steps {
 		for _, step := range steps {
 			if s := &t.Steps[step]; s.End == cfg.EndEdge {
 				key := [2]int{s.Func, s.Edge}
 				if p.byEdge[key] == nil {
-					p.byEdge[key] = new([windowWords]uint64)
+					p.byEdge[key] = sample.NewSet()
 				}
-				p.byEdge[key][w/64] |= 1 << (w % 64)
+				p.byEdge[key].Put(w)
 			}
 		}
 	}
 	return p
 }
 
-func windowsOf(caches []*pressure, f, e int) windows {
-	all := make(windows, len(caches)*windowWords)
+func windowsOf(caches []*pressure, f, e int) window.Set {
+	all := make(window.Set, len(caches)*windowWords)
 	for i, c := range caches {
-		if own := c.byEdge[[2]int{f, e}]; own != nil {
-			copy(all[i*windowWords:], own[:])
-		}
+		copy(all[i*windowWords:], c.byEdge[[2]int{f, e}])
 	}
 	return all
 }
@@ -78,10 +53,10 @@ type missMeter struct {
 
 	caches           []*pressure
 	fn               *function
-	copied, original windows // those in which the path's last block runs, as a copy and as itself
+	copied, original window.Set // those in which the path's last block runs, as a copy and as itself
 }
 
-// A block with more ways in than this is taken to run all the time.
+// A block with more than maxWaysIn is taken to run all the time.
 const maxWaysIn = 16
 
 func (m *missMeter) start(caches []*pressure, fn *function, entry int) {
@@ -97,25 +72,19 @@ func (m *missMeter) add(e, b int) {
 		return
 	}
 	along, in := m.fn.edges[e].windows, m.fn.blocks[b].in
-	for i := range along {
-		m.copied[i], m.original[i] = m.copied[i]&along[i], m.original[i]&along[i]
-	}
+	m.copied.Keep(along)
+	m.original.Keep(along)
 	if b == 0 || len(in) > maxWaysIn {
 		copy(m.original, m.copied)
 		in = nil
 	}
 	for _, other := range in {
 		if other := int(other); other != e && m.fn.Edge(other).To == b && m.fn.edges[other].count > 0 {
-			for i, word := range m.fn.edges[other].windows {
-				m.original[i] |= word
-			}
+			m.original.Add(m.fn.edges[other].windows)
 		}
 	}
 	for i, c := range m.caches {
-		shared := 0
-		for j := i * windowWords; j < (i+1)*windowWords; j++ {
-			shared += bits.OnesCount64(m.copied[j] & m.original[j])
-		}
+		shared := m.copied[i*windowWords:][:windowWords].Shared(m.original[i*windowWords:])
 		m.price += float64(c.price * float64(shared*m.fn.original(b).Size))
 	}
 }

@@ -119,7 +119,7 @@ func (w *walker) start(fn *function, entry, most int) {
 	w.at, w.path, w.crossed = w.at[:0], w.path[:0], w.crossed[:0]
 	all := fn.crossingsOf(entry)
 	for i, n := 0, min(len(all), most); i < n; i++ {
-		// The odd offset keeps out of step with a loop's rounds.
+		// The offset is a multiplicative hash, by 2^16 over the golden ratio. It keeps out of step with a loop's rounds.
 		from, to := i*len(all)/n, (i+1)*len(all)/n
 		if at := all[from+i*40503%(to-from)]; int(fn.sample.Edges[at]) == entry {
 			w.at = append(w.at, at)

@@ -7,7 +7,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 )
 
-// An edge is offered so many of its target's versions.
+// maxVersions bounds the versions of its target, the original included, that an edge is offered.
 const maxVersions = 12
 
 // reuseCopies sends each edge to the version of its target that suits its paths best. That costs no bytes.
@@ -25,7 +25,7 @@ func (s *search) reuseCopies(fn *function) {
 		if fn.edges[e].count < leastGain || fn.original(ends.From).Indirect || versions[fn.Origin(ends.To)] == nil {
 			continue
 		}
-		s.walker.start(fn, e, forReuse)
+		s.walker.start(fn, e, crossingsToReuse)
 		best, most := ends.To, 0.0
 		for _, v := range versions[fn.Origin(ends.To)] {
 			if gain := fn.gainOfSending(e, v, s.walker.at); gain > most {
@@ -58,6 +58,7 @@ func (fn *function) gainOfSending(e, version int, crossings []int32) float64 {
 		})
 		saved, squares = saved+own, squares+float64(own*own)
 	}
+	// Two standard errors are taken off.
 	gain := float64((saved - float64(2*math.Sqrt(squares))) / float64(max(1, len(crossings))) * float64(fn.edges[e].count))
 	if fn.falls(e) {
 		gain -= float64(fn.edges[e].count)
@@ -80,8 +81,7 @@ func (fn *function) follow(e, version int, at int32, visit func(at int32, was, n
 		if fn.Edge(was).From == b {
 			return
 		}
-		nth, _ := slices.BinarySearch(fn.Out(fn.Edge(was).From), was)
-		now := fn.Out(b)[nth]
+		now := fn.counterpart(was, b)
 		if !visit(at, was, now) {
 			return
 		}

@@ -2,10 +2,10 @@ package exttsp
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/pqueue"
 )
 
 // A merger merges the two chains that gain most, until none gain.
@@ -38,7 +38,9 @@ type bid struct {
 	jump, delays int32
 }
 
-// A bid that has fallen this often is taken as it is, which bounds the work at a huge switch.
+func outbids(a, b bid) bool { return a.gain > b.gain || a.gain == b.gain && a.jump < b.jump }
+
+// A bid that has fallen maxDelays times is taken as it is, which bounds the work at a huge switch.
 const maxDelays = 4
 
 func mergeChains(p *problem) []int32 {
@@ -46,26 +48,26 @@ func mergeChains(p *problem) []int32 {
 	for n := range int32(len(p.size)) {
 		m.nodes[n], m.chains[n] = link{chain: n, next: cfg.None}, chain{first: n, last: n, end: p.size[n], degree: len(p.at(n)), length: 1}
 	}
-	waiting := make(bids, len(p.jumps))
+	waiting := pqueue.Queue[bid]{Items: make([]bid, len(p.jumps)), Before: outbids}
 	for i := range p.jumps {
 		j := &p.jumps[i]
-		waiting[i] = bid{gain: max(p.score(j, p.size[j.from]), p.score(j, -p.size[j.to])), jump: int32(i)}
+		waiting.Items[i] = bid{gain: max(p.score(j, p.size[j.from]), p.score(j, -p.size[j.to])), jump: int32(i)}
 	}
-	for heap.Init(&waiting); len(waiting) > 0; {
-		top := &waiting[0]
+	for waiting.Init(); len(waiting.Items) > 0; {
+		top := &waiting.Items[0]
 		j := &p.jumps[top.jump]
 		if x, y := m.nodes[j.from].chain, m.nodes[j.to].chain; x != y && !m.joined[top.jump] {
 			best := m.bestMerge(x, y)
 			gain := best.gain
 			if m.joined[top.jump] = false; gain > 0 && gain < top.gain && top.delays < maxDelays {
 				top.gain, top.delays = gain, top.delays+1
-				heap.Fix(&waiting, 0)
+				waiting.Fix(0)
 				continue
 			} else if gain > 0 {
 				m.merge(best)
 			}
 		}
-		heap.Pop(&waiting)
+		waiting.Pop()
 	}
 	return m.byDensity()
 }
@@ -158,20 +160,4 @@ func (m *merger) byDensity() []int32 {
 		}
 	}
 	return order
-}
-
-// bids is a heap with the highest gain on top, and of those the first jump.
-type bids []bid
-
-func (h bids) Len() int      { return len(h) }
-func (h bids) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h bids) Less(i, j int) bool {
-	return h[i].gain > h[j].gain || h[i].gain == h[j].gain && h[i].jump < h[j].jump
-}
-func (h *bids) Push(x any) { *h = append(*h, x.(bid)) }
-
-// Pop returns nothing, which spares an allocation: the caller has read the top already.
-func (h *bids) Pop() any {
-	*h = (*h)[:len(*h)-1]
-	return nil
 }

@@ -35,7 +35,7 @@ type slope struct{ weight, perByte float64 }
 
 func (p *problem) at(node int32) []end { return p.ends[p.firstEnd[node]:p.firstEnd[node+1]] }
 
-// score returns the score of j when its target's node starts so far after its source's.
+// score returns the score of j when its target's node starts apart bytes after its source's.
 func (p *problem) score(j *jump, apart int) float64 {
 	distance := apart + j.bias
 	if distance == 0 {

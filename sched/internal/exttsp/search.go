@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 const (
@@ -31,11 +33,10 @@ type search struct {
 }
 
 func improve(p *problem, order []int32, rounds int) []int32 {
-	s := &search{tour: newTour(p, order), random: rand.NewPCG(1, 2), queued: make([]bool, len(p.jumps)), heaviest: make([]int32, len(p.jumps))}
+	s := &search{tour: newTour(p, order), random: rand.NewPCG(1, 2), queued: make([]bool, len(p.jumps)), heaviest: seq.UpTo[int32](len(p.jumps))}
 	s.work = rounds * (workPerFunction + workPerNode*len(order))
 	for i := range p.jumps {
 		s.negligible += float64(p.jumps[i].count * negligibleShare)
-		s.heaviest[i] = int32(i)
 	}
 	slices.SortFunc(s.heaviest, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(p.jumps[b].count, p.jumps[a].count), cmp.Compare(a, b))

@@ -1,6 +1,10 @@
 package exttsp
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/sched/internal/seq"
+)
 
 // A tour is an order of nodes under change. A cut is a place in it: cut i lies
 // just before order[i].
@@ -98,17 +102,11 @@ func (t *tour) gain(s swap) (gain float64) {
 }
 
 func (t *tour) apply(s swap) {
-	rotate(t.order[s.i:s.k], s.j-s.i)
-	rotate(t.bond[s.i:s.k], s.j-s.i)
+	seq.Rotate(t.order[s.i:s.k], s.j-s.i)
+	seq.Rotate(t.bond[s.i:s.k], s.j-s.i)
 	t.locate(s.i, s.k)
 	for _, cut := range [...]int{s.i, s.inverse().j, s.k} {
 		t.bond[cut] = t.bondAcross(cut, cut)
 	}
 	t.work -= (s.k - s.i) / 2
-}
-
-func rotate[T int32 | float64](s []T, first int) {
-	slices.Reverse(s[:first])
-	slices.Reverse(s[first:])
-	slices.Reverse(s)
 }

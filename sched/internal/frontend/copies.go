@@ -7,10 +7,11 @@ import (
 )
 
 // A copy saves more than its taken branches, or less: it changes what the predictors
-// see. So the search is run with the price of its misses scaled by each of these.
+// see. No one price of a miss is right, so the search is run with the processor's
+// own, a quarter of it, and none, and the model chooses.
 var missScales = []float64{1, 0.25, 0}
 
-// Copies returns those that help, within so many bytes, or nil.
+// Copies returns those that help, or nil. Their sizes add up to at most bytes.
 func Copies(p Problem, bytes int64) ([]*cfg.Expansion, error) {
 	if p.Timeline == nil || p.Timeline.Length == 0 {
 		return nil, nil

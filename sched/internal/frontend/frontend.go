@@ -8,6 +8,9 @@
 // Say a function has a hot loop and a rare error path: splitting offers to move the
 // path away at several temperatures, and the model weighs the denser loop against
 // the longer jumps.
+//
+// Prices come from the processor's file. The constants here are empirical, and only
+// choose which candidates the model sees. results/native names the programs that they were tuned on.
 package frontend
 
 import (
@@ -18,6 +21,7 @@ import (
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/emit"
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // A Problem is a program, its training run and the processor to aim at.
@@ -115,14 +119,11 @@ const searched, confirming = 0, 1
 
 type halves [2]*cfg.Timeline
 
-// The run is dealt out in so many parts, so that both halves see each of its phases.
+// The run is cut into parts, which go to the halves in turn, so that both halves see each of its phases.
 const parts = 64
 
 func halve(t *cfg.Timeline) (h halves) {
-	kept := 0
-	for _, stretch := range t.Stretches {
-		kept += len(stretch)
-	}
+	kept := window.KeptSteps(t)
 	var all [][]uint32
 	for _, stretch := range t.Stretches {
 		all = slices.AppendSeq(all, slices.Chunk(stretch, kept/parts+1))
@@ -145,10 +146,8 @@ func (s *search) judge(c *candidate, half int) int64 {
 	if cycles, known := c.cycles[half]; known {
 		return cycles
 	}
-	t, kept := c.halves[half], 0
-	for _, stretch := range t.Stretches {
-		kept += len(stretch)
-	}
+	t := c.halves[half]
+	kept := window.KeptSteps(t)
 	every := max(1, (kept-1)/(judgedSteps*s.Effort)+1)
 	// A page is first touched once in the whole run, of which this is a part.
 	processor := *s.CPU

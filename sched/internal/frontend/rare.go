@@ -37,12 +37,12 @@ func (s *search) weighByMisses() cfg.Profile {
 // keepFuncOrder returns a layout with each section's functions in the order of another's.
 func keepFuncOrder(layout, other cfg.Layout) cfg.Layout {
 	rank := map[[2]int]int{}
-	for i, piece := range other.Fragments() {
-		rank[[2]int{piece[0].Section, piece[0].Func}] = i
+	for i, fragment := range other.Fragments() {
+		rank[[2]int{fragment[0].Section, fragment[0].Func}] = i
 	}
-	pieces := layout.Fragments()
-	slices.SortStableFunc(pieces, func(a, b cfg.Layout) int {
+	fragments := layout.Fragments()
+	slices.SortStableFunc(fragments, func(a, b cfg.Layout) int {
 		return cmp.Or(a[0].Section-b[0].Section, rank[[2]int{a[0].Section, a[0].Func}]-rank[[2]int{b[0].Section, b[0].Func}])
 	})
-	return slices.Concat(pieces...)
+	return slices.Concat(fragments...)
 }

@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
-// A cut moves the blocks that run in few of the windows of their function's hottest, in runs of at least some bytes.
-type cut struct{ fewer, leastBytes int }
+// A cut moves a block away if its function's hottest runs in over ratio times as many
+// windows. Fewer than leastBytes of such blocks in a row stay where they are.
+type cut struct{ ratio, leastBytes int }
 
 var cuts = []cut{{4, 24}, {16, 16}, {64, 16}}
 
@@ -29,11 +31,11 @@ func (s *search) splits(layout cfg.Layout) (all []cfg.Layout) {
 	}
 	for _, c := range cuts {
 		var hot, lukewarm, cold cfg.Layout
-		for _, piece := range layout.Fragments() {
-			if f := piece[0].Func; piece[0].Section > 0 {
-				cold = append(cold, piece...)
+		for _, fragment := range layout.Fragments() {
+			if f := fragment[0].Func; fragment[0].Section > 0 {
+				cold = append(cold, fragment...)
 			} else {
-				hot, lukewarm = c.apply(s.Program.Funcs[f], piece, heat[first[f]:first[f+1]], hot, lukewarm)
+				hot, lukewarm = c.apply(s.Program.Funcs[f], fragment, heat[first[f]:first[f+1]], hot, lukewarm)
 			}
 		}
 		all = append(all, inSections(hot, lukewarm, cold))
@@ -42,20 +44,15 @@ func (s *search) splits(layout cfg.Layout) (all []cfg.Layout) {
 }
 
 // apply appends a function's blocks to the hot code or the lukewarm.
-func (c cut) apply(g *cfg.Graph, piece cfg.Layout, heat []int, hot, lukewarm cfg.Layout) (_, _ cfg.Layout) {
+func (c cut) apply(g *cfg.Graph, fragment cfg.Layout, heat []int, hot, lukewarm cfg.Layout) (_, _ cfg.Layout) {
 	hottest := slices.Max(heat)
-	isLukewarm := func(slot cfg.Slot) bool { return slot.Block != 0 && heat[slot.Block]*c.fewer < hottest }
-	for len(piece) > 0 {
-		n, bytes := 0, 0
-		for ; n < len(piece) && isLukewarm(piece[n]) == isLukewarm(piece[0]); n++ {
-			bytes += g.Blocks[piece[n].Block].Size
-		}
-		if isLukewarm(piece[0]) && bytes >= c.leastBytes {
-			lukewarm = append(lukewarm, piece[:n]...)
+	isLukewarm := func(slot cfg.Slot) bool { return slot.Block != 0 && heat[slot.Block]*c.ratio < hottest }
+	for _, run := range seq.Runs(fragment, func(a, b cfg.Slot) bool { return isLukewarm(a) == isLukewarm(b) }) {
+		if isLukewarm(run[0]) && seq.Sum(run, func(slot cfg.Slot) int { return g.Blocks[slot.Block].Size }) >= c.leastBytes {
+			lukewarm = append(lukewarm, run...)
 		} else {
-			hot = append(hot, piece[:n]...)
+			hot = append(hot, run...)
 		}
-		piece = piece[n:]
 	}
 	return hot, lukewarm
 }

@@ -3,6 +3,8 @@ package funcorder
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // maxCluster is the size of a huge page, past which nearness gains nothing.
@@ -16,10 +18,7 @@ const maxCluster = 2 << 20
 func C3(g Graph) []int {
 	s := newChains(g)
 	callers := likeliestCallers(g)
-	hottest := make([]int, len(g.Funcs))
-	for f := range hottest {
-		hottest[f] = f
-	}
+	hottest := seq.UpTo[int](len(g.Funcs))
 	slices.SortStableFunc(hottest, func(f, h int) int { return cmp.Compare(g.Funcs[h].Count, g.Funcs[f].Count) })
 	for _, f := range hottest {
 		front, back := s.of[callers[f]], s.of[f]
@@ -32,10 +31,7 @@ func C3(g Graph) []int {
 
 // likeliestCallers gives a function that no other calls as its own caller.
 func likeliestCallers(g Graph) []int {
-	callers, most := make([]int, len(g.Funcs)), make([]int64, len(g.Funcs))
-	for f := range callers {
-		callers[f] = f
-	}
+	callers, most := seq.UpTo[int](len(g.Funcs)), make([]int64, len(g.Funcs))
 	sums := make(map[[2]int]int64, len(g.Calls))
 	for _, call := range g.Calls {
 		sums[[2]int{call.From, call.To}] += call.Count

@@ -34,8 +34,8 @@ func CDSort(g Graph) []int {
 	}
 	s.apart = nearness(hotSize)
 	s.eachLink(s.weigh)
-	for len(s.queue) > 0 {
-		l := s.queue.takeBest()
+	for len(s.queue.Items) > 0 {
+		l := s.queue.Items[0]
 		joined, _ := s.join(l, l.front)
 		joined.links = slices.DeleteFunc(joined.links, (*link).dead)
 		for _, l := range joined.links {

@@ -55,7 +55,7 @@ func newChains(g Graph) *chains {
 	n := len(g.Funcs)
 	s := &chains{
 		all: make([]chain, n), of: make([]int, n), start: make([]int, n), size: make([]int, n),
-		between: make(map[[2]int]*link, len(g.Calls)),
+		between: make(map[[2]int]*link, len(g.Calls)), queue: newQueue(),
 	}
 	in, out := make([]int64, n), make([]int64, n)
 	for i, call := range g.Calls {
@@ -86,8 +86,8 @@ func (s *chains) heavierEnd(l *link) (kept, moved int) {
 	return l.ends[0], l.ends[1]
 }
 
-// join makes one chain of the ends of l, with chain front first. It returns the
-// links that gained calls, and may be called only for a link that is not queued.
+// join makes one chain of the ends of l, with chain front first. It takes l out
+// of the queue, and returns the links that gained calls.
 func (s *chains) join(l *link, front int) (joined *chain, grown []*link) {
 	kept, moved := s.heavierEnd(l)
 	k, m := &s.all[kept], &s.all[moved]

@@ -1,6 +1,6 @@
 package funcorder
 
-import "container/heap"
+import "github.com/tracesched/tracesched/sched/internal/pqueue"
 
 // A link holds the calls between two chains, in both directions.
 type link struct {
@@ -57,52 +57,35 @@ func (s *chains) eachLink(visit func(*link)) {
 	}
 }
 
-// A queue is a heap of links: by gain, then by count, then the earliest.
-type queue []*link
+// A queue holds links: by gain, then by count, then the earliest.
+type queue struct{ pqueue.Queue[*link] }
+
+func newQueue() queue {
+	return queue{pqueue.Queue[*link]{Before: (*link).before, Moved: func(l *link, slot int) { l.slot = slot }}}
+}
+
+func (l *link) before(other *link) bool {
+	switch {
+	case l.gain != other.gain:
+		return l.gain > other.gain
+	case l.count != other.count:
+		return l.count > other.count
+	}
+	return l.first < other.first
+}
 
 // put adds l, or moves it after a change of gain.
 func (q *queue) put(l *link) {
 	if l.slot == unqueued {
-		heap.Push(q, l)
+		q.Push(l)
 	} else {
-		heap.Fix(q, l.slot)
+		q.Fix(l.slot)
 	}
 }
 
 func (q *queue) remove(l *link) {
 	if l.slot != unqueued {
-		heap.Remove(q, l.slot)
+		q.Remove(l.slot)
+		l.slot = unqueued
 	}
-}
-
-func (q *queue) takeBest() *link { return heap.Pop(q).(*link) }
-
-func (q queue) Len() int { return len(q) }
-
-func (q queue) Less(i, j int) bool {
-	a, b := q[i], q[j]
-	switch {
-	case a.gain != b.gain:
-		return a.gain > b.gain
-	case a.count != b.count:
-		return a.count > b.count
-	}
-	return a.first < b.first
-}
-
-func (q queue) Swap(i, j int) {
-	q[i], q[j] = q[j], q[i]
-	q[i].slot, q[j].slot = i, j
-}
-
-func (q *queue) Push(x any) {
-	l := x.(*link)
-	l.slot = len(*q)
-	*q = append(*q, l)
-}
-
-func (q *queue) Pop() any {
-	l := (*q)[len(*q)-1]
-	*q, l.slot = (*q)[:len(*q)-1], unqueued
-	return l
 }

@@ -8,8 +8,8 @@ package funcorder
 func PettisHansen(g Graph) []int {
 	s := newChains(g)
 	s.eachLink(s.queue.put)
-	for len(s.queue) > 0 {
-		l := s.queue.takeBest()
+	for len(s.queue.Items) > 0 {
+		l := s.queue.Items[0]
 		kept, moved := s.heavierEnd(l)
 		// A chain is as good as its mirror image, so only the lighter need turn.
 		keptEnd, movedEnd := s.meeting(l, kept, moved)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // lineInWindow is the unit of cost: one line that is touched in one window.
@@ -14,7 +15,7 @@ const lineInWindow = 256
 // because an edge that training saw seldom may well be common in another run.
 const takenCost, mispredictCost = 0.3, 0.25
 
-// Blocks whose windows differ in at most one in so many are not worth parting.
+// Blocks whose windows differ in at most one in sameWindows are not worth parting.
 const sameWindows = 50
 
 // An atom is the blocks from first up to end.
@@ -55,26 +56,25 @@ type entry struct {
 	others []int32
 }
 
-func (s *solver) formAtoms(blocks bitsets) {
-	s.sets.words, s.entries = blocks.words, make([]entry, len(s.Program.Funcs))
+func (s *solver) formAtoms(blocks []window.Set) {
+	s.entries = make([]entry, len(s.Program.Funcs))
 	atomOf := make([]int32, s.hot)
 	for b, slot := range s.Start[:s.hot] {
-		own, last := blocks.of(int32(b)), int32(len(s.atoms)-1)
-		if b == 0 || s.placed(s.Start[b-1]).Fall == cfg.None || sameWindows*distance(own, s.sets.of(last)) > population(own) {
-			s.atoms, s.sets.bits = append(s.atoms, atom{first: b, fn: slot.Func}), append(s.sets.bits, own...)
+		own, last := slices.Clone(s.noWindows), int32(len(s.atoms)-1)
+		own.Add(blocks[b])
+		if b == 0 || s.placed(s.Start[b-1]).Fall == cfg.None || sameWindows*own.Distance(s.sets[last]) > own.Len() {
+			s.atoms, s.sets = append(s.atoms, atom{first: b, fn: slot.Func}), append(s.sets, own)
 			if last++; slot.Block == 0 {
 				s.entries[slot.Func].atom = last
 			} else {
 				s.entries[slot.Func].others = append(s.entries[slot.Func].others, last)
 			}
 		}
-		for i, word := range own {
-			s.sets.of(last)[i] |= word
-		}
+		s.sets[last].Add(own)
 		s.atoms[last].end, atomOf[b] = b+1, last
 	}
 	for a := range int32(len(s.atoms)) {
-		s.atoms[a].windows = population(s.sets.of(a))
+		s.atoms[a].windows = s.sets[a].Len()
 		s.addLeanings(a, atomOf)
 		s.addEnding(&s.atoms[a], atomOf)
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
-// Aligning cold code may bring the program's growth up to this, in thousandths.
+// Aligning cold code may bring the program's growth up to maxGrowth thousandths.
 const maxGrowth = 40
 
-func (s *solver) finish(row []piece, cold cfg.Layout) cfg.Layout {
+func (s *solver) finish(row []chunk, cold cfg.Layout) cfg.Layout {
 	layout := s.layoutOf(row, cold)
 	image := cost.Place(s.Program, layout, s.Profile)
 	if s.AlignCold {
@@ -29,17 +30,14 @@ func (s *solver) finish(row []piece, cold cfg.Layout) cfg.Layout {
 // which it is entered moves to the next line if it then takes one line fewer.
 func (s *solver) alignCold(cold cfg.Layout, image *cost.Image, budget int) {
 	line, offset := s.Cache.Line, 0
-	for len(cold) > 0 {
-		n, bytes := 0, 0
-		for ended := false; !ended; n++ {
-			b := &image.Blocks[cold[n].Func][cold[n].Block]
-			bytes, ended = bytes+b.Size, b.Fall == cfg.None
-		}
+	placed := func(slot cfg.Slot) *cost.Placed { return &image.Blocks[slot.Func][slot.Block] }
+	for _, trace := range seq.Runs(cold, func(a, _ cfg.Slot) bool { return placed(a).Fall != cfg.None }) {
+		bytes := seq.Sum(trace, func(slot cfg.Slot) int { return placed(slot).Size })
 		padding := line - offset
-		if 2*padding <= line && padding <= budget && s.linesOf(offset+bytes) > s.linesOf(bytes) && s.isWayIn(cold[0]) {
-			cold[0].Align, budget, offset = min(line, cfg.MaxAlign), budget-padding, 0
+		if 2*padding <= line && padding <= budget && s.linesOf(offset+bytes) > s.linesOf(bytes) && s.isWayIn(trace[0]) {
+			trace[0].Align, budget, offset = min(line, cfg.MaxAlign), budget-padding, 0
 		}
-		cold, offset = cold[n:], (offset+bytes)%line
+		offset = (offset + bytes) % line
 	}
 }
 

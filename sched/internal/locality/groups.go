@@ -3,6 +3,8 @@ package locality
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // A group is atoms that stand together from the start of a line.
@@ -25,7 +27,7 @@ func (s *solver) formGroups() {
 	}
 }
 
-// A group starts with at least so many lines.
+// startLines is the least length of a group before packing.
 const startLines = 2
 
 func (s *solver) setPlaces(group int32, atoms []int32) {
@@ -41,7 +43,7 @@ const perLine = lineInWindow / 3
 type meter struct {
 	*solver
 	lineBits int
-	union    []uint64
+	union    window.Set
 	seen     []seenLine
 }
 
@@ -50,12 +52,14 @@ type seenLine struct {
 	windows int
 }
 
+// seenBits of a line's hash choose its place in the meter's memo.
 const seenBits = 15
 
 func (s *solver) newMeter() *meter {
-	return &meter{s, bits.TrailingZeros(uint(s.Cache.Line)), make([]uint64, s.sets.words), make([]seenLine, 1<<seenBits)}
+	return &meter{s, bits.TrailingZeros(uint(s.Cache.Line)), slices.Clone(s.noWindows), make([]seenLine, 1<<seenBits)}
 }
 
+// hash mixes bits with the multipliers of SplitMix64.
 func hash(a int32) uint64 {
 	h := uint64(a+1) * 0x9e3779b97f4a7c15
 	return (h ^ h>>29) * 0xbf58476d1ce4e5b9
@@ -94,18 +98,11 @@ func (m *meter) shared(atoms []int32, key uint64) int {
 	}
 	seen := &m.seen[key>>(64-seenBits)]
 	if seen.atoms != key {
-		union := m.union
-		copy(union, m.sets.of(atoms[0]))
+		copy(m.union, m.sets[atoms[0]])
 		for _, a := range atoms[1:] {
-			for i, word := range m.sets.of(a)[:len(union)] {
-				union[i] |= word
-			}
+			m.union.Add(m.sets[a])
 		}
-		*seen = seenLine{key, population(union)}
+		*seen = seenLine{key, m.union.Len()}
 	}
 	return seen.windows
-}
-
-func (s *solver) nonEmptyGroups() []group {
-	return slices.DeleteFunc(slices.Clone(s.groups), func(g group) bool { return len(g.atoms) == 0 })
 }

@@ -8,7 +8,8 @@
 // Reordering then moves whole groups, so that it does not crowd the same sets.
 // If the result is worse in a simulation of that run, the start is kept.
 //
-// All costs are integers, and both searches are bounded by work.
+// All costs are integers, and both searches are bounded by work. The constants
+// are empirical: they were chosen with the results of bench/real in view.
 package locality
 
 import (
@@ -16,13 +17,15 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/sched/internal/seq"
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // A Problem is a program with what is known of its training run.
 type Problem struct {
 	Program  *cfg.Program
 	Profile  cfg.Profile
-	Timeline *cfg.Timeline // if nil, one is made up from the profile
+	Timeline *cfg.Timeline // if nil, a synthetic one is drawn from the profile
 	Start    cfg.Layout
 	Cache    cost.Geometry
 	Seed     uint64
@@ -39,11 +42,12 @@ type solver struct {
 	steps  int // in the timeline
 	random *rand.PCG
 
-	sets    bitsets // by atom: the windows in which it runs
-	atoms   []atom
-	entries []entry // by function
-	groups  []group
-	perMiss float64 // the cost that stands for one miss of the training run
+	sets      []window.Set // by atom: the windows in which it runs
+	noWindows window.Set   // an empty set, as long as those
+	atoms     []atom
+	entries   []entry // by function
+	groups    []group
+	perMiss   float64 // the cost that stands for one miss of the training run
 }
 
 // Solve returns a layout of the problem's program.
@@ -56,11 +60,9 @@ func Solve(p Problem) cfg.Layout {
 		return p.Start
 	}
 	if s.Timeline == nil {
-		s.Timeline = s.imagine()
+		s.Timeline = s.syntheticTrace()
 	}
-	for _, stretch := range s.Timeline.Stretches {
-		s.steps += len(stretch)
-	}
+	s.steps = window.KeptSteps(s.Timeline)
 	s.formAtoms(s.blockWindows())
 	if s.formGroups(); p.Pack {
 		s.pack()
@@ -82,5 +84,9 @@ func Solve(p Problem) cfg.Layout {
 func (s *solver) below(n int) int { return int(s.random.Uint64() >> 32 * uint64(n) >> 32) }
 
 func (s *solver) placed(slot cfg.Slot) *cost.Placed { return &s.start.Blocks[slot.Func][slot.Block] }
+
+func (s *solver) bytesOf(slots cfg.Layout) int {
+	return seq.Sum(slots, func(slot cfg.Slot) int { return s.placed(slot).Size })
+}
 
 func (s *solver) linesOf(bytes int) int { return (bytes + s.Cache.Line - 1) / s.Cache.Line }

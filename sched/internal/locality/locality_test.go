@@ -11,6 +11,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/testgen/graphgen"
+	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 func TestGaugeEqualsSimulatingEachChoice(t *testing.T) {
@@ -74,7 +75,7 @@ func TestPackedCostEqualsCountingTheLinesOfTheImage(t *testing.T) {
 	for seed := range uint64(10) {
 		p := walked(seed)
 		s := &solver{Problem: p, start: cost.Place(p.Program, p.Start, p.Profile), hot: len(p.Start), random: rand.NewPCG(seed, 0)}
-		s.Timeline = s.imagine()
+		s.Timeline = s.syntheticTrace()
 		s.steps = len(s.Timeline.Stretches[0])
 		s.formAtoms(s.blockWindows())
 		s.formGroups()
@@ -84,14 +85,12 @@ func TestPackedCostEqualsCountingTheLinesOfTheImage(t *testing.T) {
 		require.NoError(t, layout.Check(p.Program))
 		require.NotEqual(t, p.Start.Orders(p.Program), layout.Orders(p.Program))
 		image := cost.Place(p.Program, layout, p.Profile)
-		unions := make([]uint64, s.linesOf(image.Size)*s.sets.words)
+		unions := make(window.Set, s.linesOf(image.Size)*len(s.noWindows))
 		for a, atom := range s.atoms {
 			for _, slot := range p.Start[atom.first:atom.end] {
 				b := image.Blocks[slot.Func][slot.Block]
 				for addr := b.Addr; addr < b.Addr+b.Size; addr++ {
-					for i, word := range s.sets.of(int32(a)) {
-						unions[addr/p.Cache.Line*s.sets.words+i] |= word
-					}
+					unions[addr/p.Cache.Line*len(s.noWindows):].Add(s.sets[a])
 				}
 			}
 		}
@@ -99,7 +98,7 @@ func TestPackedCostEqualsCountingTheLinesOfTheImage(t *testing.T) {
 		for _, g := range s.groups {
 			kept += g.cost
 		}
-		assert.EqualValues(t, population(unions)*lineInWindow+s.linesOf(image.Size)*perLine, kept, "seed %d", seed)
+		assert.EqualValues(t, unions.Len()*lineInWindow+s.linesOf(image.Size)*perLine, kept, "seed %d", seed)
 	}
 }
 

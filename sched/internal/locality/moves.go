@@ -29,7 +29,9 @@ func (p *packer) joint(atoms []int32, at, step int) int {
 	return at
 }
 
-// propose takes a piece around an atom to one of its neighbours, or to a group of its own.
+// propose takes the atoms around one to a neighbour, or to a group of their own. Of 8 kinds
+// of move between groups, 3 insert them, 2 swap them with the atoms beside the neighbour,
+// 2 swap the groups' heads or tails, and 1 splits them off.
 func (p *packer) propose(subject *atom) bool {
 	neighbour := &p.atoms[subject.near[p.below(len(subject.near))]]
 	p.subject, p.from, p.to = subject, subject.group, neighbour.group

@@ -6,17 +6,16 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
+// neighbours is the number of similar atoms that each is tried beside.
 const neighbours = 12
 
 // findNeighbours gives each atom its successors and predecessors, and the atoms
-// with the most similar windows among so many of those with about as many.
+// with the most similar windows among those up to reach places away, in the order of their number.
 func (s *solver) findNeighbours(reach int) {
-	order := make([]int32, len(s.atoms))
-	for a := range order {
-		order[a] = int32(a)
-	}
+	order := seq.UpTo[int32](len(s.atoms))
 	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(s.atoms[a].windows-s.atoms[b].windows, int(a-b)) })
 	for i, a := range order {
 		own := &s.atoms[a]
@@ -27,7 +26,7 @@ func (s *solver) findNeighbours(reach int) {
 			if j < 0 || j >= len(order) {
 				return false
 			}
-			if d := distance(s.sets.of(a), s.sets.of(order[j])); d < worst {
+			if d := s.sets[a].Distance(s.sets[order[j]]); d < worst {
 				at, _ := slices.BinarySearch(distances, d+1)
 				distances, own.near = slices.Insert(distances, at, d), slices.Insert(own.near, at, order[j])
 				if len(distances) > neighbours {

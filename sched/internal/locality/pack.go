@@ -5,13 +5,16 @@ import (
 	"math/bits"
 )
 
-// Packing may look at so many atoms for each step of the timeline, and for each atom.
+// Packing's work is counted in atoms looked at. For each unit of effort it has
+// packWork for each step of the timeline, but at most maxPackWorkPerAtom for each atom.
 const packWork, maxPackWorkPerAtom = 1.5, 40_000
 
-// No move makes a group longer than this, since each is priced whole.
+// No move makes a group longer than maxGroupAtoms, since each is priced whole.
 const maxGroupAtoms = 24
 
-// A packer anneals: it takes any move that loses less than a random allowance, which shrinks as its work runs out.
+// A packer anneals, by Metropolis's rule: at temperature T, it takes a move that
+// loses d with probability exp(-d/T). It draws the allowance -T ln u first, with u
+// uniform from 0 to 1, so that most moves can be refused before they are fully priced.
 type packer struct {
 	*meter
 	work      int
@@ -33,12 +36,10 @@ func (s *solver) pack() {
 			turns = append(turns, int32(a))
 		}
 	}
-	allWindows := int64(64 * s.sets.words * lineInWindow)
 	for p.work > 0 && len(turns) > 0 {
-		left := int64(p.work) << 10 / int64(budget) // in 1024ths
-		heat := allWindows/5000 + (allWindows*left*left*left*left>>40)/50
-		for range 256 {
-			p.allowance = heat * p.exponential() >> 8
+		temperature := p.temperature(budget)
+		for range movesPerTemperature {
+			p.allowance = temperature * p.exponential() >> 8
 			if p.work -= 4; p.propose(&s.atoms[turns[s.below(len(turns))]]) {
 				p.try()
 			}
@@ -49,7 +50,21 @@ func (s *solver) pack() {
 	}
 }
 
+// The cooling schedule.
+const startDivisor, endDivisor, movesPerTemperature = 50, 5000, 256
+
+// temperature is L/endDivisor + f⁴ L/startDivisor, where f is the share of the budget
+// that is left, and L the cost of a line that runs in every window. With 1,024 windows,
+// a typical allowance thus falls from one line in 21 windows to one in 1.5 halfway, and in 0.2 at the end.
+func (p *packer) temperature(budget int) int64 {
+	busiestLine := int64(64 * len(p.noWindows) * lineInWindow)
+	f := int64(p.work) << 10 / int64(budget) // in 1024ths
+	return busiestLine/endDivisor + (busiestLine*f*f*f*f>>40)/startDivisor
+}
+
 // exponential draws about -256 ln u, for u uniform from 0 to 1, with no floats.
+// The leading zeros of u give the whole part of -log₂ u, its next 8 bits give the
+// fraction by linear interpolation, and 177/256 is ln 2.
 func (p *packer) exponential() int64 {
 	u := p.random.Uint64() | 1
 	zeros := bits.LeadingZeros64(u)

@@ -4,11 +4,11 @@ package locality
 type permuter struct {
 	*reorderer
 	span
-	costs [][]int64 // by place in the span, and by the set of that piece's first line
-	lines []int     // by place in the span: where its piece starts
+	costs [][]int64 // by place in the span, and by the set of that chunk's first line
+	lines []int     // by place in the span: where its chunk starts
 }
 
-// permute slides each piece through the span, and leaves it where the sum is lowest.
+// permute slides each chunk through the span, and leaves it where the sum is lowest.
 func (r *reorderer) permute(sp span) {
 	p, sets := &permuter{reorderer: r, span: sp}, len(r.state)
 	for i, line := sp.first, sp.line; i < sp.end; i++ {
@@ -47,7 +47,7 @@ func (p *permuter) slide(from, step int) (gained bool) {
 	return best < 0
 }
 
-// swap exchanges the piece at i with the next, and returns the loss.
+// swap exchanges the chunk at i with the next, and returns the loss.
 func (p *permuter) swap(i int) (loss int64, legal bool) {
 	k, mover := i-p.first, p.row[i].atoms
 	cost := func() (int64, bool) {

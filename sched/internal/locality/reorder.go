@@ -7,27 +7,27 @@ import (
 	"github.com/tracesched/tracesched/cost"
 )
 
-// The line trace has one access for so many steps of the timeline.
+// The line trace has one access for every stepsPerAccess steps of the timeline.
 const stepsPerAccess = 15
 
-// Each turn lifts one span in so many, or just one.
-const turns, spansPerTurn = 24, 12
+// The search has turns for each unit of effort. It lifts every span once in turnsPerSweep of them.
+const turns, turnsPerSweep = 24, 12
 
-// maxSpanPieces bounds the search within a span, which is cubic.
-const maxSpanPieces = 32
+// maxSpanChunks bounds the search within a span, which is cubic.
+const maxSpanChunks = 32
 
 // maxCosts bounds the memory: a cost for each line and set.
 const maxCosts = 1 << 27
 
-// A reorderer lifts a few spans of adjacent pieces out of the cache, finds what
-// each piece would cost at each set, and permutes each span to the lowest sum.
+// A reorderer lifts a few spans of adjacent chunks out of the cache, finds what
+// each chunk would cost at each set, and permutes each span to the lowest sum.
 // A span keeps its place and its length, so the code stays compact and all sets
 // get the same number of lines: that is what keeps it good in other caches.
 type reorderer struct {
 	*solver
 	gauge
-	row       []piece
-	firstLine []int // by place in the row: the piece's first line in the trace
+	row       []chunk
+	firstLine []int // by place in the row: the chunk's first line in the trace
 	perAccess float64
 	misses    int64 // in the trace, under the present order
 	work      int
@@ -35,7 +35,7 @@ type reorderer struct {
 
 type span struct{ first, end, line int }
 
-func (s *solver) reorder(row []piece, cold cfg.Layout) {
+func (s *solver) reorder(row []chunk, cold cfg.Layout) {
 	sets := s.Cache.Sets()
 	r := &reorderer{solver: s, row: row, firstLine: make([]int, len(row))}
 	lines := 0
@@ -62,7 +62,7 @@ func (s *solver) reorder(row []piece, cold cfg.Layout) {
 	for turn, each := 0, 0; turn < s.Effort*turns; turn++ {
 		if len(spans) == 0 {
 			spans = r.spans(spanLines)
-			each = (len(spans) + spansPerTurn - 1) / spansPerTurn
+			each = (len(spans) + turnsPerSweep - 1) / turnsPerSweep
 		}
 		n := min(each, len(spans))
 		r.improve(spans[:n])
@@ -75,7 +75,7 @@ func (r *reorderer) spans(lines int) (spans []span) {
 	next, line := span{}, 0
 	limit := 1 + r.below(lines)
 	for i, p := range r.row {
-		if line += p.lines; line-next.line >= limit || i+1 == len(r.row) || i+1-next.first == maxSpanPieces {
+		if line += p.lines; line-next.line >= limit || i+1 == len(r.row) || i+1-next.first == maxSpanChunks {
 			next.end = i + 1
 			spans, next, limit = append(spans, next), span{first: i + 1, line: line}, lines
 		}

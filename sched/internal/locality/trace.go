@@ -2,13 +2,13 @@ package locality
 
 import "github.com/tracesched/tracesched/cost"
 
-// A burst of the line trace is so many caches long.
+// burstCaches is the length of a burst of the line trace, in multiples of the cache's lines.
 const burstCaches = 30
 
-// lineTrace returns about so many accesses to lines, in bursts from all over
-// the timeline. It leaves out a line that ran so recently that it hits
-// under nearly any order, and all lines from the given one on. One miss in
-// the trace stands for so many in the training run.
+// lineTrace returns up to want accesses to lines, in bursts from all over the
+// timeline. It leaves out a line that ran so recently that it hits under nearly
+// any order, and all lines from the given one on. One miss in the trace stands
+// for missesForOne in the training run.
 func (s *solver) lineTrace(image *cost.Image, lines, want int) (trace []int32, missesForOne float64) {
 	type lineRange struct{ first, end int32 }
 	ranges := make([]lineRange, len(s.Timeline.Steps))

@@ -1,86 +1,38 @@
 package locality
 
-import "math/bits"
+import "github.com/tracesched/tracesched/sched/internal/window"
 
-// bitsets holds one set of windows for each block or atom.
-type bitsets struct {
-	words int
-	bits  []uint64
-}
-
-func (b bitsets) of(i int32) []uint64 { return b.bits[int(i)*b.words:][:b.words] }
-
-// distance counts the windows that are in just one of two sets.
-func distance(x, y []uint64) (n int) {
-	for i, word := range y[:len(x)] {
-		n += bits.OnesCount64(x[i] ^ word)
-	}
-	return n
-}
-
-func population(x []uint64) (n int) {
-	for _, word := range x {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-// A window is a part of the run that touches so many bytes of code, in
-// sixteenths of the cache. A line misses about once in each window of one cache
-// that it runs in. The longer windows keep a layout good in larger caches.
+// scales give the bytes of code in a window, in sixteenths of the cache, and how many
+// such windows are sampled. A line misses about once in each window of one cache that
+// it runs in; the first scale is a little less, since conflicts waste some room.
+// The longer windows keep a layout good in larger caches.
 var scales = [...]struct{ sixteenths, windows int }{{14, 768}, {64, 256}}
 
-// blockWindows tells which blocks run in which of a sample of the windows.
-func (s *solver) blockWindows() bitsets {
+// blockWindows samples the windows, and returns those of each block that ran.
+func (s *solver) blockWindows() []window.Set {
 	blockOf, sizes := make([]int32, len(s.Timeline.Steps)), make([]int, s.hot)
 	for i, step := range s.Timeline.Steps {
 		blockOf[i] = int32(min(s.start.Blocks[step.Func][step.Block].Position, s.hot-1))
 	}
 	for b, slot := range s.Start[:s.hot] {
-		sizes[b] = max(1, s.placed(slot).Size)
+		sizes[b] = s.placed(slot).Size
 	}
-	var sample [][]int32
+	var sample window.Sample
 	all := 0
 	for i, scale := range scales {
-		windows := s.cut(blockOf, sizes, s.Cache.Size*scale.sixteenths/16)
+		windows := window.CutBlocks(s.Timeline, blockOf, sizes, s.Cache.Size*scale.sixteenths/16, window.All).Steps
 		if i == 0 {
 			all = len(windows)
 		}
+		// One is drawn from each of n equal parts, so that the sample cannot fall into step with a loop.
 		for w, n := 0, min(scale.windows, len(windows)); w < n; w++ {
 			from, to := w*len(windows)/n, (w+1)*len(windows)/n
-			sample = append(sample, windows[from+s.below(to-from)])
+			sample.Steps = append(sample.Steps, windows[from+s.below(to-from)])
 		}
 	}
-	s.perMiss = float64(lineInWindow*len(sample)) / float64(all) * float64(s.steps) / max(s.stepsInProfile(), float64(s.steps), 1)
-	words := (len(sample) + 63) / 64
-	sets := bitsets{words, make([]uint64, s.hot*words)}
-	for w, window := range sample {
-		for _, b := range window {
-			sets.of(b)[w/64] |= 1 << (w % 64)
-		}
-	}
-	return sets
-}
-
-// cut divides the timeline into windows, and lists the blocks of each.
-func (s *solver) cut(blockOf []int32, sizes []int, bytes int) (windows [][]int32) {
-	lastWindow := make([]int32, len(sizes))
-	var window []int32
-	now, left := int32(1), bytes
-	for _, stretch := range s.Timeline.Stretches {
-		for _, step := range stretch {
-			b := blockOf[step]
-			if lastWindow[b] == now {
-				continue
-			}
-			lastWindow[b], window = now, append(window, b)
-			if left -= sizes[b]; left <= 0 {
-				windows, window = append(windows, window), make([]int32, 0, len(window))
-				now, left = now+1, bytes
-			}
-		}
-	}
-	return append(windows, window)
+	s.perMiss = float64(lineInWindow*len(sample.Steps)) / float64(all) * float64(s.steps) / max(s.stepsInProfile(), float64(s.steps), 1)
+	s.noWindows = sample.NewSet()
+	return sample.Sets(s.hot, func(step uint32) int { return int(blockOf[step]) })
 }
 
 // stepsInProfile estimates the length of the whole run, of which the timeline may be a part.

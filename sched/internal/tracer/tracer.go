@@ -8,11 +8,11 @@
 package tracer
 
 import (
-	"container/heap"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/emit"
+	"github.com/tracesched/tracesched/sched/internal/pqueue"
 )
 
 // GCC's defaults with a profile.
@@ -22,7 +22,7 @@ const (
 	coverage      = 0.95 // tracer-dynamic-coverage-feedback
 )
 
-// A function is given up after looking at each edge about so many times, which only a huge join or switch causes.
+// A function is given up after looking at each edge about workPerEdge times, which only a huge join or switch causes.
 const workPerEdge = 64
 
 type function struct {
@@ -44,9 +44,10 @@ type block struct {
 	isSeen bool
 }
 
-// Form returns the copies of each function, or nil where there are none. They take at most so many bytes in all.
+// Form returns the copies of each function, or nil where there are none. Their sizes add up to at most bytes.
 func Form(p *cfg.Program, profile cfg.Profile, bytes int64) []*cfg.Expansion {
 	var waiting seeds
+	waiting.Before = func(a, b seed) bool { return a.count > b.count }
 	funcs := make([]*function, len(p.Funcs))
 	for f, g := range p.Funcs {
 		if slices.ContainsFunc(profile[f].Edges, func(n int64) bool { return n > 0 }) {
@@ -56,8 +57,8 @@ func Form(p *cfg.Program, profile cfg.Profile, bytes int64) []*cfg.Expansion {
 			}
 		}
 	}
-	for len(waiting) > 0 {
-		s := heap.Pop(&waiting).(seed)
+	for len(waiting.Items) > 0 {
+		s := waiting.Pop()
 		if fn := s.fn; fn.untraced > 0 && fn.work > 0 && !fn.blocks[s.block].isSeen && s.count == fn.blocks[s.block].count {
 			fn.copyTail(fn.trace(s.block), &bytes, &waiting)
 		}
@@ -177,21 +178,10 @@ type seed struct {
 	count float64
 }
 
-type seeds []seed
+type seeds struct{ pqueue.Queue[seed] }
 
 func (s *seeds) offer(fn *function, b int) {
 	if count := fn.blocks[b].count; count >= 1 {
-		heap.Push(s, seed{fn, b, count})
+		s.Push(seed{fn, b, count})
 	}
-}
-
-func (s seeds) Len() int           { return len(s) }
-func (s seeds) Less(i, j int) bool { return s[i].count > s[j].count }
-func (s seeds) Swap(i, j int)      { s[i], s[j] = s[j], s[i] }
-func (s *seeds) Push(x any)        { *s = append(*s, x.(seed)) }
-
-func (s *seeds) Pop() any {
-	last := (*s)[len(*s)-1]
-	*s = (*s)[:len(*s)-1]
-	return last
 }

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // A Sample is evenly spaced windows.
@@ -19,55 +20,67 @@ type Sample struct {
 	Weight float64
 }
 
-// Cut returns at most so many windows of that many bytes. The number must be even.
-func Cut(p *cfg.Program, t *cfg.Timeline, bytes, most int) Sample {
-	type stamp struct{ window, block, size int32 }
-	steps, blockOf := make([]stamp, len(t.Steps)), map[[2]int]int32{}
+// All is the limit that keeps every window.
+const All = 0
+
+// Cut returns windows whose blocks add up to bytes. It keeps at most limit of them, which must be even.
+func Cut(p *cfg.Program, t *cfg.Timeline, bytes, limit int) Sample {
+	blockOf, numbers := make([]int32, len(t.Steps)), map[[2]int]int32{}
+	var sizes []int
 	for i, s := range t.Steps {
 		key := [2]int{s.Func, s.Block}
-		if _, known := blockOf[key]; !known {
-			blockOf[key] = int32(len(blockOf))
+		if _, known := numbers[key]; !known {
+			numbers[key], sizes = int32(len(sizes)), append(sizes, p.Funcs[s.Func].Blocks[s.Block].Size)
 		}
-		steps[i] = stamp{block: blockOf[key], size: int32(min(1<<30, max(1, p.Funcs[s.Func].Blocks[s.Block].Size)))}
+		blockOf[i] = numbers[key]
 	}
-	// One window in so many is kept, and every other one is dropped when they are too many.
-	kept, every := [][]uint32{nil}, int32(1)
-	lastWindow, now, left, length := make([]int32, len(blockOf)), int32(1), bytes, 0
+	return CutBlocks(t, blockOf, sizes, bytes, limit)
+}
+
+// CutBlocks is [Cut] for a caller that numbers and sizes the blocks itself. blockOf is by step.
+func CutBlocks(t *cfg.Timeline, blockOf []int32, sizes []int, bytes, limit int) Sample {
+	// One window in each stride is kept. At the limit, every other one is dropped and the stride doubles.
+	kept, stride, isKept := [][]uint32{nil}, int32(1), true
+	stepSeen, blockSeen := make([]int32, len(blockOf)), make([]int32, len(sizes)) // the last window of each, from 1
+	now, left := int32(1), bytes
 	for _, stretch := range t.Stretches {
-		length += len(stretch)
 		for _, step := range stretch {
-			s := &steps[step]
-			if s.window == now {
+			if stepSeen[step] == now {
 				continue
 			}
-			if s.window = now; (now-1)%every == 0 {
+			if stepSeen[step] = now; isKept {
 				kept[len(kept)-1] = append(kept[len(kept)-1], step)
 			}
-			if lastWindow[s.block] != now {
-				lastWindow[s.block], left = now, left-int(s.size)
+			if b := blockOf[step]; blockSeen[b] != now {
+				blockSeen[b], left = now, left-max(1, sizes[b])
 			}
 			if left > 0 {
 				continue
 			}
-			if now, left = now+1, bytes; (now-1)%every > 0 {
+			if isKept, now, left = now%stride == 0, now+1, bytes; !isKept {
 				continue
 			}
-			if len(kept) == most {
-				for i := range most / 2 {
+			if len(kept) == limit {
+				for i := range limit / 2 {
 					kept[i] = kept[2*i]
 				}
-				kept, every = kept[:most/2], 2*every
+				kept, stride = kept[:limit/2], 2*stride
 			}
-			kept = append(kept, nil)
+			kept = append(kept, make([]uint32, 0, len(kept[len(kept)-1])))
 		}
 	}
-	return Sample{kept, float64(every) * float64(t.Length) / float64(max(1, length))}
+	return Sample{kept, float64(stride) * float64(t.Length) / float64(max(1, KeptSteps(t)))}
+}
+
+// KeptSteps returns the length of a timeline's stretches, which may be only a part of the run.
+func KeptSteps(t *cfg.Timeline) int {
+	return seq.Sum(t.Stretches, func(stretch []uint32) int { return len(stretch) })
 }
 
 // A Set has a bit for each window of a sample. A nil one is empty.
 type Set []uint64
 
-// Sets returns the windows of each of so many groups. A step's group may be None.
+// Sets returns the windows of each group. A step's group may be None.
 func (s Sample) Sets(groups int, groupOf func(step uint32) int) []Set {
 	sets := make([]Set, groups)
 	for w, steps := range s.Steps {
@@ -76,7 +89,7 @@ func (s Sample) Sets(groups int, groupOf func(step uint32) int) []Set {
 				if sets[g] == nil {
 					sets[g] = s.NewSet()
 				}
-				sets[g][w/64] |= 1 << (w % 64)
+				sets[g].Put(w)
 			}
 		}
 	}
@@ -97,8 +110,27 @@ func (s Set) Shared(other Set) (n int) {
 	return n
 }
 
+// Distance returns the number of windows in just one of two sets, which must be equally long.
+func (s Set) Distance(other Set) (n int) {
+	for i, word := range other[:len(s)] {
+		n += bits.OnesCount64(s[i] ^ word)
+	}
+	return n
+}
+
+// Put adds one window.
+func (s Set) Put(window int) { s[window/64] |= 1 << (window % 64) }
+
+// Keep drops the windows that another set lacks. It does nothing if either is nil.
+func (s Set) Keep(other Set) {
+	for i := range min(len(s), len(other)) {
+		s[i] &= other[i]
+	}
+}
+
 // Add adds another set's windows.
 func (s Set) Add(other Set) {
+	s = s[:len(other)] // spares a bounds check for each word
 	for i, word := range other {
 		s[i] |= word
 	}

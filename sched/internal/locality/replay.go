@@ -5,10 +5,10 @@ import (
 	"github.com/tracesched/tracesched/cost"
 )
 
-// A layout that saves no miss may be larger than the start by one part in so many.
-const tolerance = 10
+// A layout that saves no miss may be larger than the start by one part in growthTolerance.
+const growthTolerance = 10
 
-// A timeline is simulated only if it fetches at most so many lines for each step, and so many more.
+// A timeline is simulated only if it fetches at most maxLinesPerStep for each step, plus spareFetches.
 const maxLinesPerStep, spareFetches = 16, 1 << 22
 
 // canSimulate is false where huge blocks would make a simulation's time and memory unbounded.
@@ -34,7 +34,7 @@ func (s *solver) losesToStart(layout cfg.Layout) bool {
 	before, knownBefore := s.misses(s.start)
 	after, knownAfter := s.misses(image)
 	return knownBefore && knownAfter &&
-		(after > before || after >= before && image.Size > s.start.Size+s.start.Size/tolerance)
+		(after > before || after >= before && image.Size > s.start.Size+s.start.Size/growthTolerance)
 }
 
 func (s *solver) misses(image *cost.Image) (sum int64, known bool) {

@@ -6,8 +6,8 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 )
 
-// An imagined run takes so many steps for each block that ran, up to a limit.
-const imaginedStepsPerBlock, maxImaginedSteps, maxImaginedDepth = 1000, 4_000_000, 64
+// The bounds of a synthetic trace: on its steps for each block that ran, on its steps in all, and on its depth of calls.
+const syntheticStepsPerBlock, maxSyntheticSteps, maxSyntheticDepth = 1000, 4_000_000, 64
 
 // A walker goes through the graphs at random, by the counts. It has the
 // profile's odds at each branch and call, but none of a real run's phases.
@@ -20,7 +20,8 @@ type walker struct {
 	stretch []uint32
 }
 
-func (s *solver) imagine() *cfg.Timeline {
+// syntheticTrace stands in for the timeline where there are only counts.
+func (s *solver) syntheticTrace() *cfg.Timeline {
 	w := &walker{solver: s, index: s.Program.Index(), edges: make([][]float64, s.hot), calls: make([][]cfg.Call, s.hot)}
 	t := &cfg.Timeline{Steps: make([]cfg.Step, s.hot)}
 	var roots []int
@@ -44,7 +45,7 @@ func (s *solver) imagine() *cfg.Timeline {
 			roots, rootSums = append(roots, b), addToSums(rootSums, max(0, counts.Blocks[0]-called[slot.Func]))
 		}
 	}
-	w.left = int(min(s.stepsInProfile(), float64(min(maxImaginedSteps, imaginedStepsPerBlock*s.hot))))
+	w.left = int(min(s.stepsInProfile(), float64(min(maxSyntheticSteps, syntheticStepsPerBlock*s.hot))))
 	for w.left > 0 {
 		w.walk(roots[max(0, w.draw(rootSums))], 0)
 	}
@@ -76,7 +77,7 @@ func (w *walker) walk(b, depth int) {
 		w.stretch, w.left = append(w.stretch, uint32(b)), w.left-1-len(w.calls[b])/8
 		runs := float64(w.Profile[slot.Func].Blocks[slot.Block])
 		for _, call := range w.calls[b] {
-			if depth < maxImaginedDepth && w.fraction()*runs < float64(call.Count) {
+			if depth < maxSyntheticDepth && w.fraction()*runs < float64(call.Count) {
 				w.walk(w.start.Blocks[w.index[call.Callee]][0].Position, depth+1)
 			}
 		}

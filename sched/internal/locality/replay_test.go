@@ -27,7 +27,7 @@ func TestHugeBlocksAreNotSimulated(t *testing.T) {
 			g.Blocks[0].Size = size
 		}
 		s := &solver{Problem: p, start: cost.Place(p.Program, p.Start, p.Profile), hot: len(p.Start), random: rand.NewPCG(1, 0)}
-		s.Timeline = s.imagine()
+		s.Timeline = s.syntheticTrace()
 		s.steps = len(s.Timeline.Stretches[0])
 		assert.Equal(t, want, s.canSimulate(), size)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/emit/clang"
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/testgen/graphgen"
 	"github.com/tracesched/tracesched/sched"
@@ -55,7 +56,7 @@ func TestCopiesKeepToTheirBytesAndToClangsRules(t *testing.T) {
 			block.ID, block.HasID, block.Pinned, bytes = b, true, b%7 == 3, bytes+int64(block.Size)
 		}
 		for _, p := range []*cfg.Program{expandedBy(t, sched.Hot(), in, "dup=40"), expandedBy(t, sched.Superblock(), in, "bytes=40")} {
-			_, err := copies.ClangPaths(p.Funcs[0])
+			_, err := clang.PathsOf(p.Funcs[0])
 			require.NoError(t, err, "seed %d", seed)
 			require.LessOrEqual(t, 100*p.Funcs[0].CopiedBytes(), 40*bytes)
 			copied += len(p.Funcs[0].Origins)

@@ -20,6 +20,7 @@ type counted struct {
 	counts cfg.Profile
 }
 
+// withCounts completes the subject of a kind that does not run.
 func withCounts(s *Subject, counts cfg.Profile) *Subject {
 	s.runner = counted{s, counts}
 	return s
@@ -101,11 +102,14 @@ func (n Native) count(mapped *llvm.Binary, s *Subject) (counted *llvm.Counted, e
 	return counted, err
 }
 
-// ReadProfile reads a saved profile, or clang's estimates from a binary.
+// ReadProfile reads a file of any kind that comes with its counts. Any other, such as a pipe, is read as .jsonl.
 func (n Native) ReadProfile(ctx context.Context, f File) (*SavedProfile, error) {
-	load, name := loadProfile, f.Name
-	if f.IsBinary() {
-		load, name = loadBinary, result.Estimates+" in "+f.Name
+	k, load, name := f.kind(), loadProfile, f.Name
+	if !k.traits.Has(setting.Runs) {
+		load = k.load
+	}
+	if k.traits.Has(setting.Estimated) {
+		name = result.Estimates + " in " + f.Name
 	}
 	s, err := load(ctx, f, setting.Values{}, Inputs{Native: Native{Readobj: n.Readobj}})
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 )
 
 // A kind is one kind of input. It sets translate if it is a source program, and load unless it is compiled from those trees.
+// One that does not run comes with its counts, so it also serves for -profile.
 type kind struct {
 	name      string
 	detect    func(File) bool
@@ -22,19 +23,19 @@ type kind struct {
 	load      func(context.Context, File, setting.Values, Inputs) (*Subject, error)
 }
 
-const source = setting.Runs | setting.Compiled
+const sourceProgram = setting.Runs | setting.Compiled
 
 // kinds are tried in order.
 var kinds = []kind{
-	{name: "a native binary", detect: File.IsBinary, traits: setting.Native, load: loadBinary},
+	{name: "a native binary", detect: File.isBinary, traits: setting.Native | setting.Estimated, load: loadBinary},
 	{name: "a recording", detect: File.isRecording, traits: setting.Runs | setting.Native | setting.Recorded, load: loadRecording},
 	{name: "a profile", detect: endsIn(".jsonl"), load: loadProfile},
-	{name: "a Tiger program", detect: endsIn(".tig"), traits: source | setting.Nested, translate: tiger.Translate},
-	{name: "a WebAssembly module", detect: endsIn(".wasm"), traits: source | setting.TakesArguments, translate: withoutOptions(wasm.Translate), load: loadModule},
-	{name: "a program", detect: isIR, traits: source | setting.TakesArguments, translate: withoutOptions(ir.Parse)},
+	{name: "a Tiger program", detect: endsIn(".tig"), traits: sourceProgram | setting.Nested, translate: tiger.Translate},
+	{name: "a WebAssembly module", detect: endsIn(".wasm"), traits: sourceProgram | setting.TakesArguments, translate: withoutOptions(wasm.Translate), load: loadModule},
+	{name: "a program", detect: isIR, traits: sourceProgram | setting.TakesArguments, translate: withoutOptions(ir.Parse)},
 }
 
-var unknownKind = kind{traits: source | setting.TakesArguments, translate: func(name string, _ io.Reader, _ frame.Options) (*ir.Program, error) {
+var unknownKind = kind{traits: sourceProgram | setting.TakesArguments, translate: func(name string, _ io.Reader, _ frame.Options) (*ir.Program, error) {
 	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm, .rec or .jsonl, or an ELF binary", name)
 }}
 
@@ -50,9 +51,9 @@ func withoutOptions(read func(string, io.Reader) (*ir.Program, error)) func(stri
 	return func(name string, r io.Reader, _ frame.Options) (*ir.Program, error) { return read(name, r) }
 }
 
-// IsBinary reports whether the file is a native binary, whatever its name. A
+// isBinary reports whether the file is a native binary, whatever its name. A
 // pipe is none: it could not be read again.
-func (f File) IsBinary() bool {
+func (f File) isBinary() bool {
 	if f.embedded || !f.IsRegular() {
 		return false
 	}
@@ -81,7 +82,7 @@ func (f File) KindName() string { return f.kind().name }
 // Traits tells which settings and flags apply to the file.
 func (f File) Traits() setting.Traits {
 	if f.embedded {
-		return source
+		return sourceProgram
 	}
 	return f.kind().traits
 }

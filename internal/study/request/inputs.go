@@ -45,7 +45,7 @@ func (in Inputs) Check(files []source.File, sweep *setting.Sweep) error {
 	case len(in.Env)+len(in.Mounts) > 0 && len(with(setting.TakesArguments)) == 0:
 		return Usage("-dir and -env are for a WASI program: a .wasm, or its .ir")
 	}
-	if binaries := slices.DeleteFunc(slices.Clone(files), func(f source.File) bool { return !f.IsBinary() }); len(in.Counts) > 0 && len(binaries) != 1 {
+	if binaries := with(setting.Estimated); len(in.Counts) > 0 && len(binaries) != 1 {
 		return Usage(fmt.Sprintf("-counts is for exactly one ELF binary, and the files include %d", len(binaries)))
 	}
 	readings := 0.0

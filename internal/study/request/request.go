@@ -95,9 +95,10 @@ func (s *Study) Warnings(plan *study.Plan) []string {
 
 // Warnings speak up if functions are to be ordered by clang's estimates.
 func (in Inputs) Warnings(files []source.File, specs []sched.Spec) []string {
-	estimated := len(in.Counts) == 0 && slices.ContainsFunc(files, source.File.IsBinary)
+	isEstimated := func(f source.File) bool { return f.Traits().Has(setting.Estimated) }
+	estimated := len(in.Counts) == 0 && slices.ContainsFunc(files, isEstimated)
 	if in.Profiles != nil {
-		estimated = slices.ContainsFunc(in.Profiles, func(name string) bool { return source.File{Name: name}.IsBinary() })
+		estimated = slices.ContainsFunc(in.Profiles, func(name string) bool { return isEstimated(source.File{Name: name}) })
 	}
 	ordersFunctions := func(setting string) bool { return strings.HasPrefix(setting, "funcs=") && setting != "funcs=source" }
 	if estimated && slices.ContainsFunc(specs, func(spec sched.Spec) bool { return slices.ContainsFunc(spec.Settings(), ordersFunctions) }) {

@@ -73,6 +73,7 @@ const (
 	TakesArguments                    // it can call WASI
 	Native                            // it is a real processor's code
 	Recorded                          // its graphs depend on what it is trained on
+	Estimated                         // its counts are a compiler's estimates, unless -counts gives a run's
 )
 
 // Has reports whether t holds all the wanted traits.

@@ -12,6 +12,7 @@ import (
 )
 
 // Table lists the emitters. Code that none of them takes is only simulated, and has no limits.
+// A search keeps to the limits of the first that takes the code, whichever one writes the files.
 var Table = []*Emitter{Clang}
 
 // An Emitter is one row of the table.
@@ -31,7 +32,7 @@ type Emitter struct {
 	Write   func(in Input, wanted []bool) (files [][]byte, warnings []string, err error)
 }
 
-// An Output is a flag that names a file. It may need another beside it.
+// An Output is a flag that names a file. No two emitters share one. It may need another beside it.
 type Output struct{ Flag, Usage, Needs string }
 
 // An Input is one object, laid out.

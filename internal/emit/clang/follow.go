@@ -11,7 +11,7 @@ import (
 	"github.com/tracesched/tracesched/internal/binary"
 )
 
-// Clang aligns a function's first piece so, whatever its flags, unless it was optimised for size.
+// On x86-64, clang aligns a function's first piece so, whatever its flags, unless it was optimised for size.
 const entryAlign = 16
 
 // AsLinked returns what clang and lld make of a layout: each fragment is a section, so jumps between them are long.

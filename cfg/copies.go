@@ -107,6 +107,7 @@ func (g *Graph) Expand(x *Expansion) (*Graph, error) {
 	expanded, err := NewGraph(g.Name, blocks, slices.Clone(x.edges))
 	if err == nil {
 		expanded.Origins, expanded.Unwinds, expanded.Sites, expanded.Loaded = slices.Clone(x.origins), slices.Clone(g.Unwinds), sites, loaded
+		expanded.Align = g.Align
 	}
 	return expanded, err
 }

@@ -49,6 +49,8 @@ type Graph struct {
 	Sites []CallSite
 	// Loaded is by block, and nil unless the program has Objects.
 	Loaded []Loaded
+	// Align, if over 1, is an alignment that the entry gets under any layout. Only machine code has one.
+	Align int
 	// Origins has, for each of the last blocks, the one that it is a copy of. See [Graph.Expand].
 	Origins []int
 
@@ -122,7 +124,7 @@ func (g *Graph) BlockName(b int) string {
 func (g *Graph) Clone() *Graph {
 	return &Graph{
 		Name: g.Name, Blocks: slices.Clone(g.Blocks), Edges: slices.Clone(g.Edges), Unwinds: slices.Clone(g.Unwinds),
-		Sites: slices.Clone(g.Sites), Loaded: slices.Clone(g.Loaded), Origins: slices.Clone(g.Origins),
+		Sites: slices.Clone(g.Sites), Loaded: slices.Clone(g.Loaded), Origins: slices.Clone(g.Origins), Align: g.Align,
 		out: g.out.clone(), in: g.in.clone(),
 	}
 }

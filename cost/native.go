@@ -35,7 +35,7 @@ func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
 			blocks += len(g.Blocks)
 		}
 		own := layout[position:][:blocks]
-		if isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], hasCopies) {
+		if !object.IsNew && isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], hasCopies) {
 			im.placeAsLoaded(own, position, object.Addr)
 		} else {
 			im.relax(binary.SetNamed(object.Architecture), own, position, train)
@@ -88,7 +88,7 @@ func (im *Image) placeAsLoaded(layout cfg.Layout, position, base int) {
 func (im *Image) startOf(object, lastFunc int, layout cfg.Layout) int {
 	g, last := im.Program.Funcs[lastFunc], im.placed(layout[len(layout)-1])
 	oldEnd := g.Loaded[g.Originals()-1].Offset + g.Blocks[g.Originals()-1].Size
-	if len(im.Program.Objects) > 1 && last.Addr+last.Size > oldEnd {
+	if len(im.Program.Objects) > 1 && !im.Program.Objects[object].IsNew && last.Addr+last.Size > oldEnd {
 		return im.Program.Objects[object].Addr + int(int64(object+1)<<40&math.MaxInt)
 	}
 	return im.Program.Objects[object].Addr
@@ -114,9 +114,12 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 		long     uint8
 	}
 	var short []jump
-	sections := make([]int, len(layout)) // by position
+	sections, aligns := make([]int, len(layout)), make([]int, len(layout)) // by position
 	for i, s := range layout {
 		im.placed(s).Position, sections[i] = position+i, s.Section
+		if aligns[i] = max(s.Align, 1); s.Block == 0 {
+			aligns[i] = max(aligns[i], im.Program.Funcs[s.Func].Align)
+		}
 	}
 	for i, s := range layout {
 		g, b := im.Program.Funcs[s.Func], im.placed(s)
@@ -137,7 +140,7 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 		add(b.Jump, &b.JumpSize, longJump)
 	}
 	for round, before := 0, -1; len(short) != before; round++ {
-		assignAddresses(layout, blocks, set.LongestNop)
+		assignAddresses(aligns, blocks, set.LongestNop)
 		before = len(short)
 		var grown []jump
 		short = slices.DeleteFunc(short, func(j jump) bool {
@@ -157,12 +160,12 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 	}
 }
 
-func assignAddresses(layout cfg.Layout, blocks []*Placed, longestNop int) {
+func assignAddresses(aligns []int, blocks []*Placed, longestNop int) {
 	addr := 0
 	for i, b := range blocks {
 		b.Addr, b.Padding = addr, 0
 		if i+1 < len(blocks) {
-			b.Padding = -(addr + b.Size) & (max(layout[i+1].Align, 1) - 1)
+			b.Padding = -(addr + b.Size) & (aligns[i+1] - 1)
 		}
 		b.nops, addr = uint16((b.Padding+longestNop-1)/longestNop), addr+b.Size+b.Padding
 	}

@@ -32,6 +32,11 @@ var passes = []pass{
 		isOn:   func(p Params) bool { return p.Int("align") > 1 },
 		params: []Param{alignParam("align", "pad hot loop heads to a multiple of this many bytes")},
 	},
+	{
+		name: "entries", stage: placing, needs: needsProfile | needsFunc, run: alignEntries,
+		isOn:   func(p Params) bool { return p.Int("entries") > 1 },
+		params: []Param{alignParam("entries", "pad the entries of functions to a multiple of this many bytes, where that is near")},
+	},
 }
 
 // A pass is one step from a program to its layout.

@@ -33,9 +33,14 @@ type Object struct {
 	// that is in no file, as from a JIT.
 	Hash string
 	Addr int // where Func.Offset 0 was loaded; a multiple of the page size
+	// Replaces is set for the code that a rewriter adds: the hash of the old object, whose offsets its functions keep.
+	Replaces string
 	// Funcs are all of its code, in the order of addresses.
 	Funcs []Func
 }
+
+// IsNew reports whether a rewriter adds the object.
+func (o *Object) IsNew() bool { return o.Replaces != "" }
 
 // Holds reports whether an offset lies within the object's code.
 func (o *Object) Holds(offset int) bool {
@@ -61,6 +66,8 @@ type Func struct {
 	// A recording keeps these only if it ran.
 	Code   []byte
 	Blocks Blocks // from the map
+	// Apart is set if a rewriter has taken it apart already.
+	Apart *Code
 }
 
 // End returns the offset after the function.

@@ -2,6 +2,7 @@ package binary
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary/isa"
@@ -11,8 +12,32 @@ import (
 type Code struct {
 	Starts []int32 // of its instructions, and then its size
 	Blocks Blocks
+	Align  int // that its entry must keep when it moves
 
-	mapped Blocks // the address map's, if it was cut by those
+	mapped Blocks   // the address map's, if it was cut by those
+	growth []growth // in the order of offsets
+}
+
+// A growth is an instruction that is longer once it has moved, with the bytes gained up to its end.
+type growth struct{ at, total int }
+
+// Grow notes that the instruction at an offset gains some bytes. Offsets must rise from call to call.
+func (c *Code) Grow(at, by int) { c.growth = append(c.growth, growth{at, c.grownBefore(at) + by}) }
+
+func (c *Code) grownBefore(offset int) int {
+	if i := sort.Search(len(c.growth), func(i int) bool { return c.growth[i].at >= offset }); i > 0 {
+		return c.growth[i-1].total
+	}
+	return 0
+}
+
+// Grown returns the bytes that the instructions between two offsets take once they have moved.
+func (c *Code) Grown(from, to int) int { return to - from + c.grownBefore(to) - c.grownBefore(from) }
+
+// Observed is what training saw of a function.
+type Observed struct {
+	Boundaries []int         // where its ranges started and ended
+	Computed   map[int][]int // by the end of an indirect jump: where in the function that went
 }
 
 // A decoder takes one function apart.
@@ -24,9 +49,12 @@ type decoder struct {
 }
 
 // TakeApart returns nil if the function cannot be decoded, or does not fit what training saw.
-// Boundaries has where its ranges started and ended, and computed, by the end of an indirect jump, where that went.
-func TakeApart(set *isa.Set, f *Func, boundaries []int, computed map[int][]int) *Code {
-	d := &decoder{size: f.Size, computed: computed}
+func TakeApart(set *isa.Set, f *Func, seen Observed) *Code {
+	d, boundaries := &decoder{size: f.Size, computed: seen.Computed}, slices.Clip(seen.Boundaries)
+	for _, targets := range d.computed {
+		slices.Sort(targets)
+		boundaries = append(boundaries, targets...)
+	}
 	for at := 0; at < f.Size; {
 		in, ok := set.Decode(f.Code[at:])
 		if !ok || in.IsShortOnly {
@@ -54,7 +82,7 @@ func TakeApart(set *isa.Set, f *Func, boundaries []int, computed map[int][]int) 
 			d.Blocks[to].IsPad = false // only the unwinder enters a landing pad
 		}
 	}
-	return &Code{d.Starts, d.Blocks, d.mapped}
+	return &Code{Starts: d.Starts, Blocks: d.Blocks, mapped: d.mapped}
 }
 
 // Index returns the number of instructions that start before an offset.

@@ -19,7 +19,7 @@ func TestIndirectJumpEntersAnEmptyBlockOnlyIfThatLeadsOn(t *testing.T) {
 			{Offset: 0, Size: 2, ID: 0, Successors: []int{1, 2}},
 			{Offset: 2, ID: 1, Successors: test.afterEmpty},
 			{Offset: 2, Size: 1, ID: 2},
-		}}, nil, map[int][]int{2: {2}})
+		}}, Observed{Computed: map[int][]int{2: {2}}})
 		require.NotNil(t, f, name)
 		assert.Equal(t, []int{test.entered}, f.Blocks[0].Successors, name)
 	}

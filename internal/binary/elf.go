@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/binary/isa"
+	"github.com/tracesched/tracesched/internal/binary/unwind"
 )
 
 const pageSize = 4096
@@ -42,7 +43,7 @@ func Read(path string, r io.ReaderAt) (_ *File, err error) {
 	sections := f.readText()
 	f.Name, f.Hash = filepath.Base(path), fmt.Sprintf("%x", sha256.Sum256(f.Text))
 	symbols, known := f.symbols()
-	if f.divide(sections, append(known, unwindSpans(f.ELF)...)); len(f.Funcs) == 0 {
+	if f.divide(sections, append(known, f.unwindSpans()...)); len(f.Funcs) == 0 {
 		return nil, errors.New("it has no code")
 	}
 	f.name(symbols)
@@ -118,6 +119,25 @@ func (f *File) symbols() (names map[int][]string, sized []span) {
 	return names, sized
 }
 
+// Frames returns the table of .eh_frame, which even a stripped file keeps. With an error it has the entries before the fault.
+func (f *File) Frames() (*unwind.Table, error) {
+	section := f.ELF.Section(".eh_frame")
+	if section == nil {
+		return &unwind.Table{}, nil
+	}
+	data, readErr := section.Data()
+	table, err := unwind.Parse(data, int(section.Addr))
+	return table, cmp.Or(readErr, err)
+}
+
+func (f *File) unwindSpans() (spans []span) {
+	table, _ := f.Frames() // code that no entry covers is still code
+	for _, fde := range table.FDEs {
+		spans = append(spans, span{fde.Start, fde.End})
+	}
+	return spans
+}
+
 // divide covers the sections with the known functions, and with what lies between them unless that is padding.
 func (f *File) divide(sections, known []span) {
 	slices.SortFunc(known, func(a, b span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
@@ -140,8 +160,8 @@ func (f *File) divide(sections, known []span) {
 	}
 }
 
-// GCC, clang and BOLT name the later fragments of a function so.
-var fragmentSuffix = regexp.MustCompile(`\.(cold|warm|eh|__part)(\.\d+)?$`)
+// GCC, clang and BOLT name the later fragments of a function so, and a rewritten file its old code.
+var fragmentSuffix = regexp.MustCompile(`(\.(cold|warm|eh|__part|__old)(\.\d+)?)+$`)
 
 func (f *File) name(symbols map[int][]string) {
 	index := map[string]int{}

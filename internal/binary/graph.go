@@ -38,8 +38,9 @@ func (bs Blocks) Graph(name string, haveIDs bool) (*cfg.Graph, error) {
 // Graph returns that of a function which is at an offset in its object, with room bytes up to the next.
 func (c *Code) Graph(name string, offset, room int) *cfg.Graph {
 	g, _ := c.Blocks.Graph(name, c.mapped != nil) // the edges are distinct and in range
-	g.Loaded = make([]cfg.Loaded, len(c.Blocks))
+	g.Loaded, g.Align = make([]cfg.Loaded, len(c.Blocks)), c.Align
 	for b, k := range c.Blocks {
+		g.Blocks[b].Size = c.Grown(k.Offset, k.End())
 		next := room
 		if b+1 < len(c.Blocks) {
 			next = c.Blocks[b+1].Offset

@@ -62,6 +62,7 @@ func forms() []form {
 		{"profile", "profile [flags] FILE", "print one program's weighted graphs as .jsonl", defineProfile},
 		{"export", "export [flags] BINARY|F.rec", "write a scheduler's layout of a native binary, for clang and lld", defineExport},
 		{"record", "record -o F.rec -- COMMAND", "record any Linux program under valgrind, as a benchmark", defineRecord},
+		{"optimize", "optimize -o FILE -- COMMAND", "make an installed program faster, with no rebuild", defineOptimize},
 		{"native", "native -out=FOLDER [flags]", "build, record and time layouts on this processor, beside clang's and BOLT's", defineNative},
 		{"cpu", "cpu NAME", "print a processor's file, to copy and change", defineCPU},
 		{"calibrate", "calibrate [flags] RESULTS.csv...", "fit a processor's costs to timed builds, for -cpu=host", defineCalibrate},
@@ -115,13 +116,17 @@ func (app *App) runForm(ctx context.Context, f form, args []string) (err error) 
 	} else if err != nil {
 		return request.UsageError{Err: err}
 	}
-	if f.name == "record" { // an interrupt is for the recorded command
-		return run(context.WithoutCancel(ctx), files)
+	if f.name == "record" || f.name == "optimize" { // an interrupt may be meant for the recorded command
+		return run(ctx, files)
 	}
-	// Neither a scheduler nor a read of the terminal can be cancelled. After an
-	// interrupt the rest gets a moment to finish what it is writing.
+	return interruptible(ctx, func() error { return run(ctx, files) })
+}
+
+// interruptible returns soon after an interrupt, since neither a scheduler nor a read of
+// the terminal can be cancelled. The work gets a moment to finish what it is writing.
+func interruptible(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
-	go func() { done <- run(ctx, files) }()
+	go func() { done <- work() }()
 	select {
 	case err := <-done:
 		return err

@@ -29,13 +29,17 @@ func defineRecord(app *App, flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		kept := fmt.Sprintf("recorded %s: %d instructions in %d ranges, over %d KiB of code", outcome.Program, outcome.Instructions, outcome.Ranges, (outcome.Footprint+1023)>>10)
-		if outcome.Processes > 1 {
-			kept += fmt.Sprintf("; %.1f%% of the work of %d processes", 100*outcome.Share, outcome.Processes)
-		}
-		app.warn(kept)
+		app.warn(describeRecording(outcome))
 		return exitStatus(outcome.ExitStatus)
 	}
+}
+
+func describeRecording(outcome *record.Outcome) string {
+	kept := fmt.Sprintf("recorded %s: %d instructions in %d ranges, over %d KiB of code", outcome.Program, outcome.Instructions, outcome.Ranges, (outcome.Footprint+1023)>>10)
+	if outcome.Processes > 1 {
+		kept += fmt.Sprintf("; %.1f%% of the work of %d processes", 100*outcome.Share, outcome.Processes)
+	}
+	return kept
 }
 
 // record runs a command that gets the user's signals, so an interrupt ends the command and not the recording.
@@ -48,7 +52,7 @@ func (app *App) record(ctx context.Context, r record.Request) (*record.Outcome, 
 	}
 	defer signal.Stop(signals)
 	r.Signals = signals
-	outcome, err := record.Run(ctx, r)
+	outcome, err := record.Run(context.WithoutCancel(ctx), r)
 	if outcome != nil {
 		app.warn(outcome.Warnings...)
 	}

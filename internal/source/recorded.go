@@ -18,7 +18,8 @@ import (
 
 // A replayed is one recording, fitted to the subject's graphs.
 type replayed struct {
-	file File
+	file   File
+	stored *recording.Recording // as the file has it, which its stream needs
 	flow.Run
 	*flow.Translator
 	counts *flow.Counts
@@ -29,6 +30,7 @@ type recorded struct {
 	*Subject
 	training []*replayed
 	measured *replayed
+	every    int // if over 1, only one burst in that many is measured
 }
 
 func (f File) trainingRecordings(on string, inputs Inputs) ([]File, error) {
@@ -59,7 +61,8 @@ func (f File) Recording() (*recording.Recording, error) {
 
 func (r *replayed) read() (err error) {
 	r.Run.Name = r.file.Name
-	r.Recording, err = r.file.Recording()
+	r.stored, err = r.file.Recording()
+	r.Recording = r.stored
 	return err
 }
 
@@ -74,37 +77,61 @@ func eachAtOnce(runs []*replayed, do func(*replayed) error) error {
 }
 
 func loadRecording(_ context.Context, f File, v setting.Values, inputs Inputs) (*Subject, error) {
-	files, err := f.trainingRecordings(v.On, inputs)
+	r, err := readRecordings(f, v, inputs)
 	if err != nil {
 		return nil, err
 	}
-	r := recorded{Subject: &Subject{File: f, Ref: f.Name, inputs: inputs}, measured: &replayed{file: f}}
-	all := []*replayed{r.measured}
-	for _, file := range files {
-		if file.Name != f.Name {
-			all = append(all, &replayed{file: file})
+	return r.fit(strings.Split(v.Objects, ","))
+}
+
+// all returns each run once, the measured one first.
+func (r recorded) all() []*replayed {
+	return append([]*replayed{r.measured}, slices.DeleteFunc(slices.Clone(r.training), func(run *replayed) bool { return run == r.measured })...)
+}
+
+// clone returns runs that can be fitted to other graphs.
+func (r recorded) clone() recorded {
+	c := recorded{Subject: new(*r.Subject), measured: new(*r.measured)}
+	for _, run := range r.training {
+		if c.training = append(c.training, c.measured); run != r.measured {
+			c.training[len(c.training)-1] = new(*run)
 		}
-		r.training = append(r.training, all[slices.IndexFunc(all, func(run *replayed) bool { return run.file.Name == file.Name })])
 	}
-	if err := eachAtOnce(all, (*replayed).read); err != nil {
-		return nil, err
+	return c
+}
+
+func readRecordings(f File, v setting.Values, inputs Inputs) (recorded, error) {
+	files, err := f.trainingRecordings(v.On, inputs)
+	r := recorded{Subject: &Subject{File: f, Ref: f.Name, inputs: inputs}, measured: &replayed{file: f}}
+	for _, file := range files {
+		if r.training = append(r.training, r.measured); file.Name != f.Name {
+			r.training[len(r.training)-1] = &replayed{file: file}
+		}
 	}
-	for _, run := range all {
+	if err = cmp.Or(err, eachAtOnce(r.all(), (*replayed).read)); err != nil {
+		return r, err
+	}
+	for _, run := range r.all() {
 		if run.Ending.Fault() != "" && !inputs.Crashed {
-			return nil, fmt.Errorf("%s: the run %s, so it is only a part of the program's work: record it again, or give -crashed", run.file.Name, run.Ending)
+			return r, fmt.Errorf("%s: the run %s, so it is only a part of the program's work: record it again, or give -crashed", run.file.Name, run.Ending)
 		} else if run.Ending != (recording.Ending{}) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: the run %s", run.file.Name, run.Ending))
 		}
 	}
+	return r, nil
+}
+
+// fit makes the graphs, with the chosen objects laid out, and the runs' steps in them.
+func (r recorded) fit(objects flow.Objects) (*Subject, error) {
 	var runs []flow.Run
 	for _, run := range r.training {
 		runs = append(runs, run.Run)
 	}
-	program, err := flow.New(runs, r.measured.Run, strings.Split(v.Objects, ","))
+	program, err := flow.New(runs, r.measured.Run, objects)
 	if err != nil {
 		return nil, err
 	}
-	_ = eachAtOnce(all, func(run *replayed) error {
+	_ = eachAtOnce(r.all(), func(run *replayed) error {
 		run.Translator = program.Translator(run.Run)
 		run.counts = run.Count()
 		return nil
@@ -122,23 +149,44 @@ func loadRecording(_ context.Context, f File, v setting.Values, inputs Inputs) (
 	return r.Subject, nil
 }
 
-// replay hands over the recording's steps.
-func (r *replayed) replay(ctx context.Context, onSteps func([]uint32)) error {
+// A sample is bursts of this many of the stream's chunks, which is long beside the time that a processor's tables take to fill.
+const burstChunks = 16
+
+// Sample returns the subject with a measured run of about that many steps, in evenly spaced bursts, and their share of the whole.
+// Counts that need no simulator are still those of the whole run.
+func (s *Subject) Sample(steps int64) (sample *Subject, share float64) {
+	r, canSample := s.runner.(recorded)
+	if !canSample {
+		return s, 1
+	}
+	const burst = burstChunks * recording.ChunkRanges
+	ranges, _ := r.measured.stored.Totals()
+	r.every, sample = int(ranges/steps)+1, new(*s)
+	sample.runner = r
+	period := burst * int64(r.every)
+	return sample, float64(ranges/period*burst+min(ranges%period, burst)) / float64(ranges)
+}
+
+// replay hands over the recording's steps: those of one burst in every, if that is over 1.
+func (r *replayed) replay(ctx context.Context, every int, onSteps func([]uint32)) error {
 	file, err := r.file.Open()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	var steps []uint32
-	return r.Replay(ctx, r.file.Name, file, func(ranges []uint32) {
-		steps = r.Translate(steps[:0], ranges)
-		onSteps(steps)
+	chunk := 0
+	return r.stored.Replay(ctx, r.file.Name, file, func(ranges []uint32) {
+		if chunk++; (chunk-1)/burstChunks%max(every, 1) == 0 {
+			steps = r.Translate(steps[:0], ranges)
+			onSteps(steps)
+		}
 	})
 }
 
 func (r recorded) Measure(ctx context.Context, onSteps func([]uint32)) (*Measured, error) {
 	c := r.measured.counts
-	return &Measured{Profile: c.Profile, Steps: c.Steps, Calls: c.Calls, Fixed: c.Fixed, Unmoved: c.Unmoved}, r.measured.replay(ctx, onSteps)
+	return &Measured{Profile: c.Profile, Steps: c.Steps, Calls: c.Calls, Fixed: c.Fixed, Unmoved: c.Unmoved}, r.measured.replay(ctx, r.every, onSteps)
 }
 
 func (r recorded) train(ctx context.Context, _ string, wantsTimeline bool) (p Profiled, err error) {
@@ -175,7 +223,7 @@ func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
 				places[i], t.Steps = place{uint32(part), uint32(len(t.Steps))}, append(t.Steps, step)
 			}
 		}
-		err := run.replay(ctx, func(steps []uint32) {
+		err := run.replay(ctx, 1, func(steps []uint32) {
 			for _, step := range steps {
 				at := places[step]
 				pending[at.part] = append(pending[at.part], at.step)

@@ -14,8 +14,6 @@ type Set struct {
 
 	// Decode reads the instruction at the start of code.
 	Decode func(code []byte) (in Instruction, ok bool)
-	// Classify describes the bytes of exactly one instruction, even one that Decode does not know.
-	Classify func(code []byte) Instruction
 	// Disassemble lists code, up to any byte that cannot be decoded.
 	Disassemble func(code []byte, address int) []string
 	// IsPadding reports whether code is only what linkers put between functions.
@@ -23,16 +21,69 @@ type Set struct {
 
 	// These are sizes in bytes. A short jump or branch reaches from ShortReach before its end to less than that after.
 	ShortJump, LongJump, LongBranch, ShortReach, LongestNop int
+
+	Editor Editor
 }
 
 // An Instruction is what layout needs to know of one.
 type Instruction struct {
 	Size     int
 	Transfer cfg.Transfer // a conditional branch is NotTaken
-	// Displacement leads from the end of a direct transfer to its target.
+	// Displacement leads from its end to the target of a direct transfer, or to an operand that is Relative.
 	Displacement int
 	Stops        bool // nothing runs after it, as after a trap
 	IsPadding    bool
 	// IsShortOnly branches have no long form and no opposite.
 	IsShortOnly bool
+	Traps       bool // padding that a handler may go on after
+	IsMark      bool // an indirect transfer must land on it, if the processor checks
+
+	// These are where it holds a number of 32 bits, counted from its start, or 0.
+	Relative uint8 // its displacement
+	Constant uint8 // perhaps an address
+	// TakesAddress is set if it only puts a Relative address into the register Into.
+	TakesAddress bool
+	Into         uint8
 }
+
+// IsDirect reports whether it is a transfer that names its target.
+func (in *Instruction) IsDirect() bool {
+	return in.Transfer == cfg.NotTaken || in.Transfer == cfg.DirectJump || in.Transfer == cfg.DirectCall
+}
+
+// An Editor is what a rewriter needs beside. A displacement counts from the end of its instruction.
+type Editor interface {
+	AppendJump(code []byte, size, displacement int) []byte
+	// AppendBranch appends one with the condition of another, or its opposite.
+	AppendBranch(code, original []byte, negate bool, size, displacement int) []byte
+	AppendNops(code []byte, size int) []byte
+	// Dispatch tells where the last of some instructions in a row, an indirect jump or call, gets its target.
+	Dispatch(instructions [][]byte) Dispatch
+	// AppendDisplaced appends the Load of a dispatch, changed to read some bytes further on. Its size does not depend on how many.
+	AppendDisplaced(code, load []byte, by int) []byte
+	// ComputesWith reports whether code plainly adds to or subtracts from an address that it finds in a register.
+	ComputesWith(code []byte, register int) bool
+	Relocation(kind uint32) Relocation
+}
+
+// A Dispatch is the way to an indirect transfer's target.
+type Dispatch struct {
+	IsLoaded bool // it comes straight from memory, with no arithmetic
+	// Load is the instruction that reads it from a table, or None. What it reads serves the transfer alone.
+	Load int
+	// The table is at the address Table, and has addresses of 64 bits. Or it IsRelative:
+	// it is where the register Base points, and has distances from there of 32 bits.
+	Table      int
+	IsRelative bool
+	Base       int
+}
+
+// A Relocation is a class of the kinds that ELF has for the set.
+type Relocation uint8
+
+// The classes.
+const (
+	OtherRelocation Relocation = iota
+	LoadAddress                // its addend, plus where the file was loaded
+	Absolute                   // a symbol's address
+)

@@ -4,10 +4,7 @@ package x86
 import (
 	"bytes"
 	"debug/elf"
-	"encoding/binary"
 	"fmt"
-	"slices"
-	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
 
@@ -17,71 +14,60 @@ import (
 
 // AMD64 is the set.
 var AMD64 = &isa.Set{
-	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Classify: Classify, Disassemble: Disassemble, IsPadding: IsPadding,
-	ShortJump: 2, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: 10,
+	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Disassemble: Disassemble, IsPadding: IsPadding,
+	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, Editor: editor{},
 }
 
-// The decoder misreads these: endbr64, vzeroupper, vzeroall, rdpkru and wrpkru.
-var misread = []string{"\xf3\x0f\x1e\xfa", "\xc5\xf8\x77", "\xc5\xfc\x77", "\x0f\x01\xee", "\x0f\x01\xef"}
+const shortJump, longestNop = 2, len(nops) - 1
+
+const endbr64 = "\xf3\x0f\x1e\xfa"
 
 // Decode reads the instruction at the start of code.
 func Decode(code []byte) (in isa.Instruction, ok bool) {
-	for _, known := range misread {
-		if len(code) >= len(known) && string(code[:len(known)]) == known {
-			return isa.Instruction{Size: len(known)}, true
-		}
-	}
-	decoded, err := x86asm.Decode(code, 64)
-	if err != nil || decoded.Op == 0 || decoded.Len > len(code) {
+	e, ok := parse(code)
+	if !ok {
 		return in, false
 	}
-	return Classify(code[:decoded.Len]), true
+	in.Size = len(e.code)
+	if e.isRelative() {
+		in.Relative, in.Displacement = uint8(e.displacement), e.offset()
+		in.TakesAddress, in.Into = e.opcode == opAddress, uint8(e.register())
+	}
+	if e.immediate > 0 && in.Size-e.immediate >= 4 {
+		in.Constant = uint8(e.immediate)
+	}
+	if !e.isVector {
+		e.classify(&in)
+	}
+	return in, true
 }
 
-const prefixes = "\x26\x2e\x36\x3e\x64\x65\x66\x67\xf0\xf2\xf3"
-
-// Classify describes the bytes of exactly one instruction.
-func Classify(code []byte) isa.Instruction {
-	in, rest := isa.Instruction{Size: len(code)}, code
-	for len(rest) > 1 && (rest[0]&0xf0 == 0x40 || strings.IndexByte(prefixes, rest[0]) >= 0) {
-		rest = rest[1:]
-	}
-	if len(rest) == 0 {
-		return in
-	}
-	direct := func(t cfg.Transfer, displacement []byte) {
-		if in.Transfer = t; len(displacement) == 4 {
-			in.Displacement = int(int32(binary.LittleEndian.Uint32(displacement)))
-		} else if len(displacement) == 1 {
-			in.Displacement = int(int8(displacement[0]))
-		}
-	}
-	op, second := rest[0], byte(0)
-	if len(rest) > 1 {
-		second = rest[1]
-	}
-	switch {
-	case op&0xf0 == 0x70 || op&0xfc == 0xe0:
-		direct(cfg.NotTaken, rest[1:])
-		in.IsShortOnly = op&0xfc == 0xe0 // jrcxz and loop
-	case op == 0x0f && second&0xf0 == 0x80:
-		direct(cfg.NotTaken, rest[2:])
+func (e *encoding) classify(in *isa.Instruction) {
+	switch op := e.opcode; {
+	case op&^15 == 0x70 || op&^15 == 0x180 || op&^3 == 0xe0:
+		in.Transfer, in.IsShortOnly = cfg.NotTaken, op&^3 == 0xe0 // jrcxz and loop
 	case op == 0xe9 || op == 0xeb:
-		direct(cfg.DirectJump, rest[1:])
+		in.Transfer = cfg.DirectJump
 	case op == 0xe8:
-		direct(cfg.DirectCall, rest[1:])
-	case op == 0xff && second>>3&7 == 2:
+		in.Transfer = cfg.DirectCall
+	case op == 0xff && e.register()&7 == 2:
 		in.Transfer = cfg.IndirectCall
-	case op == 0xff && second>>3&7 == 4:
+	case op == 0xff && e.register()&7 == 4:
 		in.Transfer = cfg.IndirectJump
 	case op == 0xc2 || op == 0xc3:
 		in.Transfer = cfg.Return
-	case op == 0xf4 || op == 0x0f && second == 0x0b:
+	case op == 0xf4 || op == 0x10b: // hlt and ud2
 		in.Stops = true
-	case op == 0xcc || op == 0x0f && second == 0x1f || op == 0x90 && len(bytes.Trim(code, "\x66")) == 1: // f3 90 is pause
-		in.IsPadding = true
+	case op == 0xcc || op == 0x11f || op == 0x90 && len(bytes.Trim(e.code, "\x66")) == 1: // f3 90 is pause
+		in.IsPadding, in.Traps = true, op == 0xcc
+	case op == 0x11e:
+		in.IsMark = string(e.code) == endbr64
 	}
-	return in
+	if in.IsDirect() && in.Constant > 0 {
+		in.Relative, in.Constant, in.Displacement = in.Constant, 0, int32At(e.code, e.immediate)
+	} else if in.IsDirect() {
+		in.Displacement = int(int8(e.code[e.immediate]))
+	}
 }
 
 // IsPadding reports whether code is only what linkers put between functions.
@@ -108,7 +94,7 @@ func Disassemble(code []byte, address int) (lines []string) {
 			return append(lines, fmt.Sprintf("%x  (not decoded)", address))
 		}
 		text := fmt.Sprintf("(bytes % x)", code[:in.Size])
-		if decoded, err := x86asm.Decode(code, 64); err == nil && !slices.Contains(misread, string(code[:in.Size])) {
+		if decoded, err := x86asm.Decode(code, 64); err == nil && decoded.Len == in.Size && decoded.Op != 0 {
 			text = x86asm.GNUSyntax(decoded, uint64(address), nil)
 		}
 		lines, code, address = append(lines, fmt.Sprintf("%x  %s", address, text)), code[in.Size:], address+in.Size

@@ -18,12 +18,13 @@ type Draft struct {
 
 // Create starts a draft for the file at path, or the one that it links to.
 // A file that is replaced keeps its mode, and a new one follows the umask.
-func Create(path string) (*Draft, error) { return create(path, false) }
+func Create(path string) (*Draft, error) { return create(path, 0) }
 
 // CreatePrivate is [Create] for a file that only its owner may read: its mode is always 0600.
-func CreatePrivate(path string) (*Draft, error) { return create(path, true) }
+func CreatePrivate(path string) (*Draft, error) { return create(path, 0o600) }
 
-func create(path string, private bool) (*Draft, error) {
+// create takes the mode that the file must have, or 0.
+func create(path string, wanted fs.FileMode) (*Draft, error) {
 	d, mode := &Draft{path: path, target: path}, fs.FileMode(0o666)
 	info, err := os.Stat(path)
 	exists := err == nil
@@ -38,14 +39,12 @@ func create(path string, private bool) (*Draft, error) {
 	default:
 		mode = info.Mode().Perm()
 	}
-	if private {
-		mode = 0o600
-	}
+	mode = cmp.Or(wanted, mode)
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		d.target = linked
 	}
 	d.File, err = os.OpenFile(filepath.Join(filepath.Dir(d.target), "."+rand.Text()+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
-	if err == nil && (exists || private) {
+	if err == nil && (exists || wanted != 0) {
 		_ = d.Chmod(mode) // gives back what the umask took; a file system without modes refuses
 	}
 	return d, d.failure(err)
@@ -120,10 +119,19 @@ func Write(path string, data []byte) error {
 	return WriteAfter(path, data, func() error { return nil })
 }
 
+// WriteWithMode is [Write] for a file that must have a mode, as an executable must.
+func WriteWithMode(path string, data []byte, mode fs.FileMode) error {
+	return write(path, data, mode, func() error { return nil })
+}
+
 // WriteAfter is [Write] for a file that belongs with another. Once the data is
 // safe in a draft it calls other, and if that fails the file stays as it was.
 func WriteAfter(path string, data []byte, other func() error) error {
-	d, err := Create(path)
+	return write(path, data, 0, other)
+}
+
+func write(path string, data []byte, mode fs.FileMode, other func() error) error {
+	d, err := create(path, mode)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func (t *Translator) Count() *Counts {
 		Calls: make([]int64, n), Fixed: make([]cost.Branches, n), Unmoved: make([]int64, n), sites: make([][]cfg.CallSite, n),
 	}
 	for i := range t.run.Ranges {
-		for _, step := range t.stepsOf(i) {
+		for _, step := range t.stepsOf(t.own[i]) {
 			c.Steps[step] += t.run.Ranges[i].Count
 			t.add(c, i, &t.Steps[step])
 		}

@@ -58,6 +58,7 @@ type Objects []string
 const (
 	AllObjects = "all"
 	Executable = "main"
+	Rewritten  = "/new" // those that a rewriter adds; no file has such a name
 )
 
 // New lays out the chosen objects, if they ran in training.
@@ -94,7 +95,7 @@ func (p *Program) include(run, first Run) error {
 		})
 		namesake := slices.ContainsFunc(first.Objects, func(other binary.Object) bool { return other.Name == o.Name && other.Hash != "" })
 		switch {
-		case run.Recording != first.Recording && (i == 0 && same != 0 || same < 0 && namesake):
+		case run.Recording != first.Recording && (i == 0 && same != 0 || same < 0 && namesake && !o.IsNew()):
 			return fmt.Errorf("%s and %s are recordings of different builds: their %s differs", first.Name, run.Name, o.Name)
 		case same >= 0:
 			p.index[o] = p.objects[same]
@@ -114,12 +115,12 @@ func (p *Program) choose(patterns Objects, name string) error {
 		var names []string
 		found := false
 		for i, o := range p.objects {
-			if matches, _ := path.Match(pattern, o.Name); o.Hash != "" && (matches || pattern == AllObjects || pattern == Executable && i == 0) {
+			if matches, _ := path.Match(pattern, o.Name); o.Hash != "" && (matches || pattern == Rewritten && o.IsNew() || pattern == AllObjects || pattern == Executable && i == 0) {
 				o.isLaidOut, found = true, true
 			}
 			names = append(names, o.Name)
 		}
-		if !found && pattern != AllObjects {
+		if !found && pattern != AllObjects && pattern != Rewritten {
 			return fmt.Errorf("%s: -objects=%s matches none of %q", name, pattern, names)
 		}
 	}
@@ -135,9 +136,8 @@ func (p *Program) locate(run Run, a recording.Address) (f, offset int) {
 
 // observed is what training saw of a function.
 type observed struct {
-	source     *binary.Func
-	boundaries []int
-	computed   map[int][]int
+	binary.Observed
+	source *binary.Func
 }
 
 func (p *Program) takeApart(training []Run) {
@@ -146,27 +146,22 @@ func (p *Program) takeApart(training []Run) {
 		for i := range run.Ranges {
 			r := &run.Ranges[i]
 			o := p.index[&run.Objects[r.Start.Object]]
-			f, offset := p.locate(run, r.Start)
+			f, _ := p.locate(run, r.Start)
 			source := &run.Objects[r.Start.Object].Funcs[f-o.first]
 			if !o.isLaidOut || !source.IsWhole || source.Code == nil {
 				continue
 			}
 			if seen[f] == nil {
-				seen[f] = &observed{source: source, computed: map[int][]int{}}
+				seen[f] = &observed{source: source}
 			}
-			s := seen[f]
-			s.boundaries = append(s.boundaries, offset, offset+r.Size) // one that runs past the end fits no boundary
-			if target := r.Target.Offset - source.Offset; r.Transfer == cfg.IndirectJump && r.Target.Object == r.Start.Object && 0 < target && target < source.Size {
-				s.computed[offset+r.Size] = append(s.computed[offset+r.Size], target)
-			}
+			r.AddTo(&seen[f].Observed, source)
 		}
 	}
 	inParallel(len(seen), func(f int) {
-		if s := seen[f]; s != nil {
-			for _, targets := range s.computed {
-				slices.Sort(targets)
-			}
-			p.fragments[f] = fragment{binary.TakeApart(p.set, s.source, s.boundaries, s.computed), s.source}
+		if own := &p.fragments[f]; own.Apart != nil {
+			own.code = own.Apart
+		} else if s := seen[f]; s != nil {
+			*own = fragment{binary.TakeApart(p.set, s.source, s.Observed), s.source}
 		}
 	})
 }
@@ -192,12 +187,18 @@ func (p *Program) makeGraphs() {
 	for i, o := range p.objects {
 		graphs := p.Funcs[o.first:][:len(o.Funcs):len(o.Funcs)]
 		inParallel(len(graphs), func(f int) { graphs[f] = p.graph(o, f, i == 0) })
-		for _, g := range graphs {
-			g.Name = taken.Take(g.Name)
+		replaced := slices.IndexFunc(p.objects, func(old *object) bool { return o.IsNew() && old.Hash == o.Replaces })
+		for f, g := range graphs {
+			if replaced >= 0 { // the new code takes the name, so that a saved order applies to it
+				old := p.Funcs[p.objects[replaced].first+p.objects[replaced].FuncAt(o.Funcs[f].Offset)]
+				g.Name, old.Name = old.Name, taken.Take(old.Name+".__old")
+			} else {
+				g.Name = taken.Take(g.Name)
+			}
 		}
-		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, Architecture: p.set.Name})
+		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, IsNew: o.IsNew(), Architecture: p.set.Name})
 		if o.isLaidOut {
-			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs), Architecture: p.set.Name}}}
+			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs), IsNew: o.IsNew(), Architecture: p.set.Name}}}
 			p.Parts = append(p.Parts, binary.Part{Program: own, First: o.first, Sources: o.Funcs})
 		}
 	}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
@@ -20,10 +21,11 @@ type Translator struct {
 	Steps []cfg.Step
 
 	*Program
-	run      Run
-	expanded []expansion // by range
-	lists    []uint32
-	numbers  map[cfg.Step]uint32
+	run Run
+	// These are by range: its own steps, and those with the steps of any range that follows it outside the stream.
+	own, expanded []expansion
+	lists         []uint32
+	numbers       map[cfg.Step]uint32
 }
 
 // An expansion is the steps of a range: the first two, and where in lists all are.
@@ -38,16 +40,23 @@ func (p *Program) Translator(run Run) *Translator {
 	for i := range run.Ranges {
 		from := len(t.lists)
 		t.walk(&run.Ranges[i])
-		own := append(t.lists[from:], 0, 0)
-		t.expanded[i] = expansion{own[0], own[1], uint32(len(own) - 2), uint32(from)}
+		t.expanded[i] = t.expansionFrom(from)
 	}
-	t.numbers = nil
+	t.own, t.numbers = slices.Clone(t.expanded), nil
+	for _, first := range slices.Sorted(maps.Keys(run.Then)) {
+		from := len(t.lists)
+		t.lists = append(append(t.lists, t.stepsOf(t.own[first])...), t.stepsOf(t.own[run.Then[first]])...)
+		t.expanded[first] = t.expansionFrom(from)
+	}
 	return t
 }
 
-func (t *Translator) stepsOf(r int) []uint32 {
-	return t.lists[t.expanded[r].from:][:t.expanded[r].count]
+func (t *Translator) expansionFrom(from int) expansion {
+	steps := append(t.lists[from:], 0, 0)
+	return expansion{steps[0], steps[1], uint32(len(steps) - 2), uint32(from)}
 }
+
+func (t *Translator) stepsOf(e expansion) []uint32 { return t.lists[e.from:][:e.count] }
 
 // Translate appends the steps of some ranges.
 func (t *Translator) Translate(steps, ranges []uint32) []uint32 {
@@ -55,7 +64,7 @@ func (t *Translator) Translate(steps, ranges []uint32) []uint32 {
 	for i, r := range ranges {
 		e := &expanded[r]
 		if n+2 > len(steps) || e.count > 2 { // otherwise the length costs no mispredicted branch
-			steps = append(steps[:n], t.stepsOf(int(r))...)
+			steps = append(steps[:n], t.stepsOf(*e)...)
 			if n = len(steps); cap(steps) < n+2 {
 				steps = append(steps, make([]uint32, 2*(len(ranges)-i))...)
 			}
@@ -85,7 +94,12 @@ func (t *Translator) ending(r *recording.Range, f int) cfg.StepEnd {
 	case cfg.DirectCall, cfg.IndirectCall:
 		return cfg.EndCall
 	case cfg.Taken, cfg.DirectJump, cfg.IndirectJump:
-		if r.Target.Object != r.Start.Object {
+		if r.Target.Object == cfg.None {
+			return cfg.EndCall
+		} else if r.Target.Object != r.Start.Object {
+			if t.run.Objects[r.Target.Object].IsNew() && r.Target.Offset == r.Start.Offset && r.Transfer == cfg.DirectJump {
+				return cfg.EndOther // from a function's old entry to its new one
+			}
 			return cfg.EndCall
 		}
 		to, offset := t.locate(t.run, r.Target)
@@ -160,7 +174,7 @@ func (t *Translator) fallOut(f, b, offset int) {
 func (t *Translator) stretch(f, b, from, to int) cfg.Step {
 	fn := t.fragments[f].code
 	first, end := fn.Index(from), fn.Index(to)
-	s := cfg.Step{Func: f, Block: b, Offset: from - fn.Blocks[b].Offset, Size: to - from, Edge: cfg.None, Instructions: int32(end - first)}
+	s := cfg.Step{Func: f, Block: b, Offset: fn.Grown(fn.Blocks[b].Offset, from), Size: fn.Grown(from, to), Edge: cfg.None, Instructions: int32(end - first)}
 	if first+1 < len(fn.Starts) {
 		s.First = uint8(fn.Starts[first+1] - fn.Starts[first])
 	}

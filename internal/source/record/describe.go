@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -42,7 +43,7 @@ type describer struct {
 	warnings []string
 }
 
-func (p *process) describe(ctx context.Context, r Request) (*recording.Recording, []string) {
+func (p *process) describe(ctx context.Context, r Request) *describer {
 	d := &describer{set: binary.SetNamed(runtime.GOARCH), files: map[string]*elfObject{}, unfiled: map[uint64]int{}}
 	d.Architecture, d.Program = d.set.Name, p.started
 	for _, m := range append([]*mapping{p.executable()}, p.mappings...) {
@@ -74,7 +75,20 @@ func (p *process) describe(ctx context.Context, r Request) (*recording.Recording
 			d.warnings = append(d.warnings, fmt.Sprintf("%s: its address map is not used, so export will not work: %v", d.inOrder[i].Path, err))
 		}
 	}
-	return &d.Recording, d.warnings
+	return d
+}
+
+func (d *describer) shares() (files []File) {
+	_, all := d.Totals()
+	executed := make([]int64, len(d.Objects))
+	for _, r := range d.Ranges {
+		executed[r.Start.Object] += r.Count * int64(r.Instructions)
+	}
+	for _, o := range d.inOrder {
+		files = append(files, File{o.Path, float64(executed[o.index]) / float64(all)})
+	}
+	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(b.Share, a.Share) })
+	return files
 }
 
 func (d *describer) addFile(m *mapping) {
@@ -102,7 +116,7 @@ func (d *describer) rangeOf(p passage, count int64) recording.Range {
 	if p.target == 0 { // it faulted
 		return r
 	}
-	last := d.set.Classify(code[len(code)-int(r.Last):])
+	last, _ := d.set.Decode(code[len(code)-int(r.Last):]) // one that is not known is taken to make no transfer
 	if r.Transfer = last.Transfer; r.Transfer == cfg.NotTaken {
 		if r.IsBackward = last.Displacement < 0; p.target != p.address+uint64(len(code)) {
 			r.Transfer = cfg.Taken
@@ -130,7 +144,7 @@ func (d *describer) locate(t *translation, size int) recording.Address {
 		index, d.unfiled[start] = len(d.Objects), len(d.Objects)
 		name := "generated"
 		if t.path != "" {
-			name += " in " + filepath.Base(t.path)
+			name = recording.GeneratedIn(filepath.Base(t.path))
 		}
 		d.Objects = append(d.Objects, binary.Object{Name: name, Addr: int(start), Funcs: make([]binary.Func, 1)})
 	}

@@ -49,6 +49,13 @@ type Outcome struct {
 	Footprint            int     // bytes
 	Share                float64 // of all processes' instructions
 	Warnings             []string
+	Files                []File // with code that ran, the busiest first
+}
+
+// A File is an executable or a library, with its share of the process's instructions.
+type File struct {
+	Path  string
+	Share float64
 }
 
 // stragglerWait is how long processes that outlive the command may still run.
@@ -131,9 +138,9 @@ func cannotStart(program string) error {
 }
 
 func (r Request) write(ctx context.Context, p *process, ending recording.Ending, outcome *Outcome) error {
-	header, warnings := p.describe(ctx, r)
-	header.Ending = ending
-	outcome.Program, outcome.Warnings = header.Objects[0].Name, append(outcome.Warnings, warnings...)
+	header := p.describe(ctx, r)
+	header.Ending, outcome.Files = ending, header.shares()
+	outcome.Program, outcome.Warnings = header.Objects[0].Name, append(outcome.Warnings, header.warnings...)
 	outcome.Ranges, outcome.Instructions = header.Totals()
 	outcome.Footprint = header.Footprint()
 	draft, err := atomicfile.CreatePrivate(r.Path) // the order of branches can give the input away

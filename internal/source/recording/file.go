@@ -22,8 +22,10 @@ const (
 	maxHeaderBytes = 1 << 30
 	// A compiler repeats itself over megabytes of the stream, so a long window pays.
 	streamWindow = 32 << 20
-	chunkRanges  = 1 << 15
 )
+
+// ChunkRanges is how many [Recording.Replay] hands over at a time.
+const ChunkRanges = 1 << 15
 
 // A preamble starts the file. Its magic and version keep their places in every version.
 type preamble struct {
@@ -140,9 +142,9 @@ func (r *Recording) replay(ctx context.Context, file io.Reader, take func([]uint
 	}
 	decoder := newDecoder(file)
 	defer decoder.Close()
-	data, ranges := make([]byte, 4*chunkRanges), make([]uint32, chunkRanges)
-	for left, _ := r.Totals(); left > 0; left -= chunkRanges {
-		chunk := ranges[:min(left, chunkRanges)]
+	data, ranges := make([]byte, 4*ChunkRanges), make([]uint32, ChunkRanges)
+	for left, _ := r.Totals(); left > 0; left -= ChunkRanges {
+		chunk := ranges[:min(left, ChunkRanges)]
 		if _, err := io.ReadFull(decoder, data[:4*len(chunk)]); err != nil || ctx.Err() != nil {
 			return cmp.Or(ctx.Err(), errDamaged)
 		}

@@ -23,7 +23,21 @@ type Recording struct {
 	Objects      []binary.Object // the executable first
 	Ranges       []Range
 	Ending       Ending
+	// Then has, for a range, one that always runs next and is not in the stream. No file holds these: see [Recording.Follow].
+	Then map[int]int
 }
+
+// Follow makes a range that is not in the stream run after each run of another.
+func (r *Recording) Follow(first, then int) {
+	if r.Then == nil {
+		r.Then = map[int]int{}
+	}
+	r.Then[first] = then
+	r.Ranges[then].Count += r.Ranges[first].Count
+}
+
+// GeneratedIn names the object for code that ran where a file was mapped, and is not the file's.
+func GeneratedIn(file string) string { return "generated in " + file }
 
 // An Ending is how a run ended. It is zero for success, and in a file that does not say.
 type Ending struct {
@@ -68,6 +82,18 @@ type Range struct {
 
 // End returns the address after the range.
 func (r *Range) End() Address { return Address{r.Start.Object, r.Start.Offset + r.Size} }
+
+// AddTo notes what the range shows of the function that it starts in.
+func (r *Range) AddTo(seen *binary.Observed, f *binary.Func) {
+	start, end := r.Start.Offset-f.Offset, r.End().Offset-f.Offset
+	seen.Boundaries = append(seen.Boundaries, start, end) // one that runs past the function's end fits no boundary
+	if target := r.Target.Offset - f.Offset; r.Transfer == cfg.IndirectJump && r.Target.Object == r.Start.Object && 0 < target && target < f.Size {
+		if seen.Computed == nil {
+			seen.Computed = map[int][]int{}
+		}
+		seen.Computed[end] = append(seen.Computed[end], target)
+	}
+}
 
 // Totals returns how many ranges and instructions ran.
 func (r *Recording) Totals() (ranges, instructions int64) {

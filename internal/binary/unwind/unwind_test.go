@@ -1,4 +1,4 @@
-package binary
+package unwind
 
 import (
 	"testing"

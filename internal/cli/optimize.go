@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"debug/elf"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tracesched/tracesched/cost/cpu"
+	"github.com/tracesched/tracesched/internal/emit/rewrite"
+	"github.com/tracesched/tracesched/internal/files/atomicfile"
+	"github.com/tracesched/tracesched/internal/native"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
+	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/source/record"
+	"github.com/tracesched/tracesched/internal/study/request"
+	"github.com/tracesched/tracesched/internal/study/setting"
+	"github.com/tracesched/tracesched/sched"
+)
+
+// An optimizer is the form optimize.
+type optimizer struct {
+	app       *App
+	output    string
+	exe       string
+	train     []string
+	isCrashed bool
+	shift     int
+	sweep     setting.Sweep
+	spec      sched.Spec
+}
+
+func defineOptimize(app *App, flags *flag.FlagSet) action {
+	o := &optimizer{app: app}
+	specText := flags.String("sched", native.DefaultLayout, "the `SCHEDULER` that lays the code out")
+	flags.StringVar(&o.output, "o", "", "write the new executable or library to `FILE`")
+	flags.StringVar(&o.exe, "exe", "", "of a command's processes, take one of the program with this `NAME` (default the one that did the most work)")
+	flags.BoolVar(&o.isCrashed, "crashed", false, "take recordings of runs that a fault killed")
+	pathsFlag(flags, &o.train, "train", "rewrite a file from these `RECORDINGS`, and run nothing")
+	flags.Func("shift", "start the new code `LINES` cache lines past a page, to try another placement", func(text string) (err error) {
+		o.shift, err = setting.Between(0, 1<<14)(text)
+		return err
+	})
+	for _, s := range setting.Table {
+		if s.Column == result.CPU || s.Column == result.ICache || s.Column == result.Seed {
+			flags.Var(settingFlag{s, &o.sweep}, s.Flag(), s.Usage)
+		}
+	}
+	return func(ctx context.Context, operands []string) (err error) {
+		switch {
+		case o.output == "" || o.output == "-" || len(operands) == 0 || o.train != nil && len(operands) > 1:
+			return usage("want -o FILE, and then either -- and a command, or -train=RECORDINGS and the file to rewrite")
+		case !o.sweep.IsSingle():
+			return usage("only a comparison takes several values of a flag")
+		}
+		if o.spec, err = app.catalog.ParseSpec("sched", *specText); err != nil {
+			return err
+		}
+		if o.train != nil {
+			return interruptible(ctx, func() error { return o.rewrite(ctx, operands[0]) })
+		}
+		return o.recordAndRewrite(ctx, operands)
+	}
+}
+
+func (o *optimizer) checkOutput(inputs ...string) error {
+	files := request.SpecFiles(unwatched, o.spec)
+	for _, name := range slices.Concat(inputs, o.train) {
+		files = append(files, source.File{Name: name})
+	}
+	isRewritten := func(f source.File) bool { return rewrite.IsRewritten(f.Name) }
+	return checkOutputs(files, overwrite.Output{Path: o.output, IsEarlier: isRewritten})
+}
+
+func (o *optimizer) recordAndRewrite(ctx context.Context, command []string) error {
+	if err := o.checkOutput(command...); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "tracesched")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	o.train = []string{filepath.Join(scratch, "training.rec")}
+	outcome, err := o.app.record(ctx, record.Request{
+		Command: command, Stdin: o.app.Stdin, Stdout: o.app.Stdout, Stderr: o.app.Stderr, Exe: o.exe, SkipMap: true, Path: o.train[0],
+	})
+	if err != nil {
+		return err
+	} else if outcome.Files == nil {
+		return fmt.Errorf("%s ran no code from a file", outcome.Program)
+	}
+	var shares []string
+	for _, file := range outcome.Files {
+		if file.Share >= 0.001 {
+			shares = append(shares, fmt.Sprintf("%.1f%% in %s", 100*file.Share, file.Path))
+		}
+	}
+	o.app.warn(describeRecording(outcome), "its instructions ran "+strings.Join(shares, ", "))
+	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM) // an earlier one was for the command
+	defer stop()
+	return interruptible(ctx, func() error { return o.rewrite(ctx, outcome.Files[0].Path) })
+}
+
+func (o *optimizer) rewrite(ctx context.Context, path string) error {
+	if err := o.checkOutput(path); err != nil {
+		return err
+	}
+	const traits = setting.Runs | setting.Native | setting.Recorded
+	if o.sweep.First(traits).CPU == nil {
+		o.sweep = o.sweep.With(result.CPU, cpu.Host)
+	}
+	inputs, v := source.Inputs{Recordings: unwatched.Files(o.train...), Crashed: o.isCrashed}, o.sweep.First(traits)
+	rewritten, err := source.LoadRewritten(inputs.Recordings[0], v, inputs, source.File{Name: path})
+	if err != nil {
+		return err
+	}
+	o.app.warn(rewritten.Warnings...)
+	laid, err := native.LayOut(ctx, rewritten, o.spec, v)
+	if err != nil {
+		return err
+	}
+	files, err := rewritten.Write(laid, o.shift*native.LineBytes)
+	if err != nil {
+		return err
+	}
+	before, after, err := native.Foretell(ctx, rewritten, laid, o.sweep)
+	info, statErr := os.Stat(path)
+	if err := cmp.Or(err, statErr, ctx.Err()); err != nil {
+		return err
+	}
+	if err := atomicfile.WriteWithMode(o.output, files[0], info.Mode().Perm()|0o200); err != nil {
+		return err
+	}
+	o.explain(rewritten.Plans[0], v.CPU, before, after)
+	return nil
+}
+
+func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before, after native.Forecast) {
+	say := func(line string) { fmt.Fprintln(o.app.Stderr, line) }
+	summary := plan.Summary()
+	all := summary.Moved.Instructions
+	for _, left := range summary.Left {
+		all += left.Instructions
+	}
+	share := func(s rewrite.Share) string {
+		return fmt.Sprintf("%d functions (%.1f%% of its instructions)", s.Funcs, 100*float64(s.Instructions)/float64(all))
+	}
+	change := func(from, to float64) string { return fmt.Sprintf("%+.1f%%", 100*(to/max(from, 1)-1)) }
+	say(fmt.Sprintf("wrote %s: %s, laid out by %s", o.output, plan.Path, o.spec))
+	say(fmt.Sprintf("moved %s, with %d jump tables", share(summary.Moved), summary.Tables))
+	say(fmt.Sprintf("  of those that pointers led to, %d are reached directly, and %d through their old entry", summary.Pointers, summary.Detours))
+	say("left the code that never ran")
+	for _, left := range summary.Left {
+		say(fmt.Sprintf("left %s that %s", share(left), left.Reason))
+	}
+	say(fmt.Sprintf("predicted for the training run, on %s: cycles %s, taken branches %s, cache misses %s",
+		processor, change(before.Cycles, after.Cycles), change(before.Taken, after.Taken), change(before.Misses, after.Misses)))
+	const noise = 0.005
+	if after.Cycles > before.Cycles*(1-noise) {
+		say("That is no gain: keep the original, unless the clock says otherwise.")
+	}
+	if names, _ := plan.ELF.DynString(elf.DT_SONAME); names != nil {
+		say(fmt.Sprintf("It is a library: name it %s, and put its folder on LD_LIBRARY_PATH.", names[0]))
+	}
+	if plan.ELF.Section(".debug_info") != nil {
+		say("Its debug information is left out, since that describes the old code.")
+	}
+}

@@ -1,0 +1,158 @@
+package rewrite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/binary/isa"
+)
+
+// place returns the address of an old instruction's copy, or the same address if it has none.
+func (w *writer) place(addr int) int {
+	if f := w.funcAt(addr); f.moves() && w.blocks != nil {
+		if b, hasCopy := f.blockOf(addr - f.addr); hasCopy {
+			return w.addrOf(f, b) + f.code.Grown(f.code.Blocks[b].Offset, addr-f.addr)
+		}
+	}
+	return addr
+}
+
+func (w *writer) addrOf(f *function, b int) int {
+	return w.blocks[f.index][b].Addr - w.imageAddr + w.codeAddr
+}
+
+// pointer returns what a pointer to an old address holds in the new file.
+func (w *writer) pointer(addr int) int {
+	f := w.funcAt(addr)
+	if f.moves() && (addr == f.addr && f.movesPointer || addr > f.addr && f.movesLabels && w.references.between(addr, addr+1).areProved()) {
+		return w.place(addr)
+	}
+	return addr
+}
+
+// appendInstruction appends the copy of one in a block's body, for its place at the end of the new code.
+func (w *writer) appendInstruction(code []byte, f *function, block *binary.Block, at int, in isa.Instruction) []byte {
+	editor, start, next := w.Set.Editor, len(code), f.addr+at+in.Size
+	old, target := f.bytes[at:at+in.Size], next+in.Displacement
+	if w.old != nil { // constants that are pointers have changed there
+		old = w.container.slice(w.old, f.addr+at)[:in.Size]
+	}
+	distance := func(to, size int) int { return to - (w.codeAddr + len(code) + size) }
+	dispatch := slices.IndexFunc(f.dispatches, func(d dispatch) bool { return d.load == at })
+	switch {
+	case dispatch >= 0:
+		code = editor.AppendDisplaced(code, old, w.toShadow[f.dispatches[dispatch].section])
+	case in.Transfer == cfg.NotTaken:
+		code = editor.AppendBranch(code, old, false, w.Set.LongBranch, distance(w.place(target), w.Set.LongBranch))
+	case in.Transfer == cfg.DirectJump:
+		code = editor.AppendJump(code, w.Set.LongJump, distance(w.place(target), w.Set.LongJump))
+	case in.Relative > 0:
+		if in.IsDirect() {
+			target = w.place(target)
+		} else if in.TakesAddress {
+			target = w.pointer(target)
+		}
+		displacement := distance(target, in.Size)
+		code = append(code, old...)
+		putInt32(code[start+int(in.Relative):], displacement)
+	default:
+		code = append(code, old...)
+	}
+	// Where the graph has no way on, as after a call at a function's end, control still goes where it went.
+	if at+in.Size == block.End() && block.Successors == nil && in.Transfer != cfg.DirectJump && in.Transfer != cfg.IndirectJump && in.Transfer != cfg.Return {
+		code = editor.AppendJump(code, w.Set.LongJump, distance(w.place(next), w.Set.LongJump))
+	}
+	return code
+}
+
+// A slot is a block of the layout. It is a copy of the function's block origin, or that itself.
+type slot struct {
+	*cost.Placed
+	f             *function
+	graph         *cfg.Graph
+	block, origin int
+}
+
+// writeCode writes all blocks, and cuts them into fragments.
+func (w *writer) writeCode(graphs []*cfg.Graph) error {
+	var slots []slot
+	for i, g := range graphs {
+		for b := range g.Blocks {
+			slots = append(slots, slot{&w.blocks[i][b], w.moved[i], g, b, g.Origin(b)})
+		}
+	}
+	slices.SortFunc(slots, func(a, b slot) int { return cmp.Compare(a.Position, b.Position) })
+	for i, s := range slots {
+		addr := w.addrOf(s.f, s.block)
+		w.code = w.Set.Editor.AppendNops(w.code, addr-w.codeAddr-len(w.code))
+		if i == 0 || slots[i-1].f != s.f {
+			w.fragments = append(w.fragments, &fragment{f: s.f, start: addr})
+		}
+		fragment := w.fragments[len(w.fragments)-1]
+		w.writeBlock(s, fragment)
+		if fragment.end = w.codeAddr + len(w.code); fragment.end != addr+s.Size {
+			return fmt.Errorf("%s: block %d takes %d bytes, but %d were simulated", s.graph.Name, s.block, fragment.end-addr, s.Size)
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeBlock(s slot, fragment *fragment) {
+	block, editor := &s.f.code.Blocks[s.origin], w.Set.Editor
+	for at, in := range w.instructions(s.f.bytes[:block.BodyEnd()], block.Offset) {
+		fragment.describe(w.codeAddr+len(w.code), s.f.addr+at)
+		w.code = w.appendInstruction(w.code, s.f, block, at, in)
+	}
+	distance := func(edge, size int) int {
+		return w.addrOf(s.f, s.graph.Edges[edge].To) - (w.codeAddr + len(w.code) + size)
+	}
+	if s.Branch != cfg.None || s.Jump != cfg.None || s.Fall != cfg.None && s.Padding > 0 {
+		fragment.describe(w.codeAddr+len(w.code), s.f.addr+block.BodyEnd())
+	}
+	if size := int(s.BranchSize); s.Branch != cfg.None {
+		w.code = editor.AppendBranch(w.code, s.f.bytes[block.BodyEnd():], s.Branch == s.graph.Out(s.block)[0], size, distance(s.Branch, size))
+	}
+	if size := int(s.JumpSize); s.Jump != cfg.None {
+		w.code = editor.AppendJump(w.code, size, distance(s.Jump, size))
+	}
+}
+
+// movePointers changes each proved pointer, wherever it is.
+func (w *writer) movePointers() {
+	for _, r := range w.references {
+		if r.use == points && r.field != 0 {
+			addTo(w.container.slice(w.old, r.field), w.pointer(r.target)-r.target)
+		}
+	}
+}
+
+// leadToNewCode changes the calls and jumps of the code that stays, and puts a jump at each old entry.
+func (w *writer) leadToNewCode() {
+	for _, r := range w.references {
+		if r.use == jumps && r.field != 0 && r.from.leadsToNewCode() {
+			addTo(w.container.slice(w.old, r.field), w.place(r.target)-r.target)
+		}
+	}
+	for _, f := range w.moved {
+		if f.patch == cfg.None {
+			continue
+		}
+		end := f.patch + w.Set.LongJump
+		jump := w.Set.Editor.AppendJump(nil, w.Set.LongJump, w.place(f.addr)+f.patchTarget()-(f.addr+end))
+		copy(w.container.slice(w.old, f.addr+f.patch), w.Set.Editor.AppendNops(jump, int(f.code.Starts[f.code.Index(end)])-end))
+	}
+}
+
+// patchTarget skips the mark, unless it is all of its block and a layout may have put another after it.
+func (f *function) patchTarget() int {
+	if f.patch < f.code.Blocks[0].End() {
+		return f.patch
+	}
+	return 0
+}
+
+func (f *function) leadsToNewCode() bool { return f.isDecoded && !f.moves() && f.stays != inspected }

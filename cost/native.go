@@ -17,7 +17,7 @@ func EndingBytes(p *cfg.Program, g *cfg.Graph, b int) (falling, jumping int) {
 	case g.Blocks[b].Indirect:
 		return size, size
 	case p.IsMachineCode() && ways > 0:
-		set := binary.SetNamed(p.Objects[0].Architecture)
+		set := binary.SetOf(p.Objects[0])
 		size += set.LongBranch*(ways-1) - int(g.Loaded[b].Branch+g.Loaded[b].Jump)
 		return size, size + set.LongJump
 	case ways == 2:
@@ -38,7 +38,7 @@ func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
 		if !object.IsNew && isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], hasCopies) {
 			im.placeAsLoaded(own, position, object.Addr)
 		} else {
-			im.relax(binary.SetNamed(object.Architecture), own, position, train)
+			im.relax(binary.SetOf(object), own, position, train)
 			im.moveTo(own, im.startOf(i, first+object.Funcs-1, own))
 		}
 		last := im.placed(own[blocks-1])

@@ -4,9 +4,11 @@
 package binary
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary/isa"
 	"github.com/tracesched/tracesched/internal/binary/x86"
 )
@@ -17,6 +19,15 @@ var sets = []*isa.Set{x86.AMD64}
 // SetNamed returns an instruction set, or nil. The empty name stands for the first.
 func SetNamed(name string) *isa.Set {
 	return findSet(func(s *isa.Set) bool { return s.Name == name || name == "" })
+}
+
+// SetOf returns an object's instruction set. Readers of files refuse one that is not known, so that is a caller's fault, and panics.
+func SetOf(o cfg.Object) *isa.Set {
+	set := SetNamed(o.Architecture)
+	if set == nil {
+		panic(fmt.Sprintf("the object %s has the unknown architecture %q", o.Name, o.Architecture))
+	}
+	return set
 }
 
 func findSet(matches func(*isa.Set) bool) *isa.Set {

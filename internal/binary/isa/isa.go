@@ -21,6 +21,8 @@ type Set struct {
 
 	// These are sizes in bytes. A short jump or branch reaches from ShortReach before its end to less than that after.
 	ShortJump, LongJump, LongBranch, ShortReach, LongestNop int
+	// EntryAlign is how clang aligns a function's first piece, whatever its flags, unless it was optimised for size.
+	EntryAlign int
 
 	Editor Editor
 }
@@ -61,7 +63,7 @@ type Editor interface {
 	Dispatch(instructions [][]byte) Dispatch
 	// AppendDisplaced appends the Load of a dispatch, changed to read some bytes further on. Its size does not depend on how many.
 	AppendDisplaced(code, load []byte, by int) []byte
-	// ComputesWith reports whether code plainly adds to or subtracts from an address that it finds in a register.
+	// ComputesWith reports whether code plainly adds to, subtracts from or reads through an address that it finds in a register.
 	ComputesWith(code []byte, register int) bool
 	Relocation(kind uint32) Relocation
 }

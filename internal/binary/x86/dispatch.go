@@ -9,6 +9,7 @@ import (
 
 const (
 	opAddTo, opAdd, opSignExtend, opLoad, opAddress = 0x01, 0x03, 0x63, 0x8b, 0x8d
+	opSubtractFrom, opSubtract, opLongNop           = 0x29, 0x2b, 0x11f
 	opMoveConstant                                  = 0xb8 // plus its register
 )
 
@@ -57,16 +58,55 @@ func (editor) Dispatch(instructions [][]byte) isa.Dispatch {
 	return d
 }
 
+// ComputesWith follows the code that falls through, until the register is set anew.
 func (editor) ComputesWith(code []byte, register int) bool {
-	for e, ok := parse(code); ok; e, ok = parse(code) {
-		named, isPlain := e.registers()
-		if op := e.opcode; slices.Contains(named, register) {
-			isConstantSum := (op == 0x81 || op == 0x83) && (e.register()&7 == 0 || e.register()&7 == 5)
-			return op == opAddTo || op == opAdd || op == 0x29 || op == 0x2b || isConstantSum || op == opAddress && slices.Contains(named[1:], register)
-		} else if !isPlain && op != 0x98 { // cltq, which widens an index
+	const furthest = 32
+	const survivesCalls = 1<<3 | 1<<5 | 0xf<<12 // %rbx, %rbp and %r12 to %r15
+	for range furthest {
+		e, ok := parse(code)
+		if !ok {
+			break
+		} else if e.computesWith(register) {
+			return true
+		}
+		in, _ := Decode(code)
+		isCall := in.Transfer == cfg.DirectCall || in.Transfer == cfg.IndirectCall
+		if e.sets(register) || in.Stops || in.Transfer > cfg.NotTaken && !(isCall && survivesCalls>>register&1 != 0) {
 			break
 		}
-		code = code[len(e.code):]
+		code = code[in.Size:]
+	}
+	return false
+}
+
+// computesWith reports whether a register is part of a sum, a difference or an address.
+func (e *encoding) computesWith(register int) bool {
+	if e.modRM == 0 || e.isVector || e.opcode == opLongNop {
+		return false
+	} else if index, _ := e.index(); e.mode() != 3 && (e.base() == register || index == register) {
+		return true
+	}
+	switch op := e.opcode; op {
+	case opAddTo, opAdd, opSubtractFrom, opSubtract:
+		return e.register() == register || e.base() == register
+	case 0x81, 0x83: // with a constant
+		return e.base() == register && (e.register()&7 == 0 || e.register()&7 == 5)
+	}
+	return false
+}
+
+// sets reports whether an instruction is one of the common ones that overwrite a register.
+func (e *encoding) sets(register int) bool {
+	const opPop, opXor = 0x58, 0x31
+	switch op := e.opcode; {
+	case e.isVector:
+		return false
+	case op&^7 == opMoveConstant, op&^7 == opPop:
+		return e.extended(byte(op), rexB) == register
+	case op == opLoad, op == opAddress, op == opSignExtend, op&^9 == 0x1b6: // the last are movzx and movsx
+		return e.register() == register
+	case op == 0x89, op == 0xc7, op == opXor:
+		return e.mode() == 3 && e.base() == register
 	}
 	return false
 }

@@ -15,7 +15,7 @@ import (
 // AMD64 is the set.
 var AMD64 = &isa.Set{
 	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Disassemble: Disassemble, IsPadding: IsPadding,
-	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, Editor: editor{},
+	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, EntryAlign: 16, Editor: editor{},
 }
 
 const shortJump, longestNop = 2, len(nops) - 1
@@ -58,7 +58,7 @@ func (e *encoding) classify(in *isa.Instruction) {
 		in.Transfer = cfg.Return
 	case op == 0xf4 || op == 0x10b: // hlt and ud2
 		in.Stops = true
-	case op == 0xcc || op == 0x11f || op == 0x90 && len(bytes.Trim(e.code, "\x66")) == 1: // f3 90 is pause
+	case op == 0xcc || op == opLongNop || op == 0x90 && len(bytes.Trim(e.code, "\x66")) == 1: // f3 90 is pause
 		in.IsPadding, in.Traps = true, op == 0xcc
 	case op == 0x11e:
 		in.IsMark = string(e.code) == endbr64

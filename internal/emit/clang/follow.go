@@ -11,14 +11,12 @@ import (
 	"github.com/tracesched/tracesched/internal/binary"
 )
 
-// On x86-64, clang aligns a function's first piece so, whatever its flags, unless it was optimised for size.
-const entryAlign = 16
-
 // AsLinked returns what clang and lld make of a layout: each fragment is a section, so jumps between them are long.
 func AsLinked(p *cfg.Program, layout cfg.Layout) cfg.Layout {
 	if !p.IsMachineCode() { // bare graphs keep their sizes
 		return layout
 	}
+	entryAlign := binary.SetOf(p.Objects[0]).EntryAlign
 	linked := make(cfg.Layout, 0, len(layout))
 	for section, fragment := range layout.Fragments() {
 		for _, slot := range fragment {

@@ -171,6 +171,11 @@ func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before
 	if names, _ := plan.ELF.DynString(elf.DT_SONAME); names != nil {
 		say(fmt.Sprintf("It is a library: name it %s, and put its folder on LD_LIBRARY_PATH.", names[0]))
 	}
+	runPaths, _ := plan.ELF.DynString(elf.DT_RUNPATH)
+	oldPaths, _ := plan.ELF.DynString(elf.DT_RPATH)
+	if paths := strings.Join(append(runPaths, oldPaths...), ":"); strings.Contains(paths, "ORIGIN") {
+		say(fmt.Sprintf("It finds libraries from its own folder, by %s: keep it beside the original.", paths))
+	}
 	if plan.ELF.Section(".debug_info") != nil {
 		say("Its debug information is left out, since that describes the old code.")
 	}

@@ -24,29 +24,37 @@ type CallSite struct {
 }
 
 // ParseLSDA reads the data at the start of some that is loaded at an address, for code that starts at another.
+// With an error it returns the sites before the fault.
 func ParseLSDA(data []byte, addr, code int) (*LSDA, error) {
 	l, r, pads, typesEnd := &LSDA{}, &reader{data: data, addr: addr}, code, 0
 	if e := r.encoding(); e != omitted {
-		pads = r.pointer(e)
+		if pads = r.pointer(e); e&indirect != 0 {
+			r.fail(errEncoding)
+		}
 	}
 	if l.typeFormat = r.encoding(); l.typeFormat != omitted {
 		typesEnd = r.unsigned()
 		typesEnd += r.at
 	}
 	format, end := r.encoding(), r.unsigned()
+	if format&(relative|indirect) != 0 {
+		r.fail(errEncoding)
+	}
 	for end += r.at; r.at < end && r.err == nil; {
 		site := CallSite{Start: code + r.pointer(format)}
 		if site.End, site.Pad, site.Action = site.Start+r.pointer(format), r.pointer(format), r.unsigned(); site.Pad != 0 {
 			site.Pad += pads
 		}
-		if len(l.Sites) > 0 && site.Start < l.Sites[len(l.Sites)-1].End { // clang's tables of a split function run on into each other
+		if site.End < site.Start || len(l.Sites) > 0 && site.Start < l.Sites[len(l.Sites)-1].End { // clang's tables of a split function run on into each other
 			r.fail(errors.New("its call sites are out of order"))
 		}
-		l.Sites = append(l.Sites, site)
+		if r.err == nil {
+			l.Sites = append(l.Sites, site)
+		}
 	}
 	l.readActions(r, end, typesEnd)
 	if r.err != nil {
-		return nil, fmt.Errorf("the exception table at %#x: %w", addr, r.err)
+		return l, fmt.Errorf("the exception table at %#x: %w", addr, r.err)
 	}
 	return l, nil
 }

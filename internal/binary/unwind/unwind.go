@@ -110,6 +110,9 @@ func (t *Table) readCIE(r *reader, at int) *cie {
 	if c.hasData {
 		r.bytes(end - r.at)
 	}
+	if c.addresses&indirect != 0 || c.lsdaFormat != omitted && (c.lsdaFormat&indirect != 0 || c.lsdaFormat.size() == 0) {
+		r.fail(errEncoding)
+	}
 	c.initial = r.bytes(len(r.data) - r.at)
 	return c
 }

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
@@ -26,7 +27,7 @@ func (p *Plan) choose() {
 	seesAllPointers := true
 	for i := range p.funcs {
 		f := &p.funcs[i]
-		if f.detour > 0 && f.IsWhole && p.isInText(f) && !slices.ContainsFunc(p.references.between(f.addr, f.addr+1), func(r reference) bool { return r.use == points }) {
+		if f.detour > 0 && f.IsWhole && p.isInText(f) && !slices.ContainsFunc(p.references.between(f.addr, f.addr+1), func(r reference) bool { return r.use != jumps }) {
 			seesAllPointers = false
 		}
 	}
@@ -76,16 +77,40 @@ func (p *Plan) examine(f *function, seesAllPointers bool) (stays string) {
 	} else if !p.hasPlainFlow(f) {
 		return oddFlow
 	}
-	// Some compilers put a type's hash before a function, for its callers to check.
-	i := p.FuncAt(f.Offset)
-	hasPrefix := i > 0 && !p.Funcs[i-1].IsWhole && p.Funcs[i-1].End() == f.Offset
-	f.movesPointer = seesAllPointers && !hasPrefix && p.references.between(f.addr, f.addr+1).areProved()
+	f.movesPointer = seesAllPointers && p.mayMovePointer(f)
 	const fewEnough = 8 // if one arrival in 8 or fewer runs the old code, moving still pays
 	if f.patch = p.findPatch(f); f.patch == cfg.None && !f.movesPointer && f.detour*fewEnough > f.entries {
 		return noRoom
 	}
 	p.measure(f)
 	return ""
+}
+
+// mayMovePointer reports whether all pointers to a function can change, and nothing depends on where they lead.
+func (p *Plan) mayMovePointer(f *function) bool {
+	// Some compilers put a type's hash before a function, for its callers to check.
+	if i := p.FuncAt(f.Offset) - 1; i >= 0 && p.Funcs[i].End() == f.Offset {
+		if before := &p.Funcs[i]; !before.IsWhole || before.Symbols != nil && strings.HasPrefix(before.Symbols[0], "__cfi_") {
+			return false
+		}
+	}
+	// Others lead pointers into a row of jumps that are filled up with traps, and check that they lie in it.
+	if last, _ := p.Set.Decode(f.bytes[f.code.Starts[len(f.code.Starts)-2]:]); last.Traps && len(f.code.Blocks) == 1 {
+		return false
+	}
+	// A pointer with a tag in its low bits must keep its distance from the others.
+	isTagged := func(r reference) bool { return r.use == points && r.origin != byChance }
+	return p.references.between(f.addr, f.addr+1).areProved() && p.alignment(f) <= lineSize &&
+		!slices.ContainsFunc(p.references.between(f.addr+1, f.addr+min(f.Size, p.alignment(f), wordSize)), isTagged)
+}
+
+// lineSize is the most alignment that the new code keeps under any shift.
+const lineSize = 64
+
+// alignment returns the most that a function can have asked for.
+func (p *Plan) alignment(f *function) int {
+	both := f.addr | int(max(1, p.container.sectionAt(f.addr).Addralign)) | pageSize
+	return both & -both
 }
 
 func (p *Plan) referencesTo(f *function) references {
@@ -95,7 +120,7 @@ func (p *Plan) referencesTo(f *function) references {
 // followJumps finds a function's jump tables, and whether the labels of its computed gotos can move.
 func (p *Plan) followJumps(f *function) (stays string) {
 	var computed []int // the targets that training saw, where no table is known
-	jumpsIndirectly, computes := false, false
+	jumpsToLabels, computes := false, false
 	for _, block := range f.code.Blocks {
 		first, instructions := f.code.Index(block.Offset), [][]byte(nil)
 		for at, in := range p.instructions(f.bytes[:block.End()], block.Offset) {
@@ -109,7 +134,7 @@ func (p *Plan) followJumps(f *function) (stays string) {
 			} else if in.Transfer == cfg.IndirectJump {
 				computed, computes = append(computed, f.seen.Computed[block.End()]...), computes || !way.IsLoaded
 			}
-			jumpsIndirectly = jumpsIndirectly || in.Transfer == cfg.IndirectJump
+			jumpsToLabels = jumpsToLabels || in.Transfer == cfg.IndirectJump && !(isFollowed && d.isRelative)
 		}
 	}
 	isLabel, isInCode := map[int]bool{}, false
@@ -120,12 +145,15 @@ func (p *Plan) followJumps(f *function) (stays string) {
 		case r.use != points || r.origin == byChance || r.field == 0 && !f.code.IsBoundary(offset):
 		case offset == 0:
 			isInCode = isInCode || r.from == f && computes // the entry may be the base of a computed jump
-		case !jumpsIndirectly || r.origin == inCode && r.from != f: // the address is compared, as with that of a fault
+		case !jumpsToLabels || r.origin == inCode && r.from != f: // the address is compared, as with that of a fault
 			return labelsTaken
 		default:
 			_, hasCopy := f.blockOf(offset)
 			isLabel[offset], isInCode = true, isInCode || r.origin == inCode
-			f.movesLabels = f.movesLabels && hasCopy && p.references.between(r.target, r.target+1).areProved()
+			// A label that is in no table may be the base of others, or data.
+			all := p.references.between(r.target, r.target+1)
+			isInTable := slices.ContainsFunc(all, func(r reference) bool { return r.use == points && r.origin == inData })
+			f.movesLabels = f.movesLabels && hasCopy && isInTable && all.areProved()
 		}
 	}
 	f.movesLabels = f.movesLabels && !slices.ContainsFunc(computed, func(offset int) bool { return !isLabel[offset] })
@@ -167,16 +195,28 @@ func (p *Plan) findPatch(f *function) int {
 	if first, _ := p.Set.Decode(f.bytes); first.IsMark {
 		patch = first.Size
 	}
-	end, section := f.addr+patch+p.Set.LongJump, p.container.sectionAt(f.addr)
-	if next := p.FuncAt(f.Offset) + 1; end > int(section.Addr+section.Size) || next < len(p.funcs) && end > p.funcs[next].addr {
+	end := patch + p.Set.LongJump
+	isCovered := func(offset int) bool { return patch < offset && offset < end }
+	if end > p.room(f) || slices.ContainsFunc(f.landings, isCovered) {
 		return cfg.None
 	}
-	for _, r := range p.references.between(f.addr+patch+1, end) {
+	for _, block := range f.code.Blocks {
+		if isCovered(block.End()) && p.runsOut(f, &block) {
+			return cfg.None
+		}
+	}
+	for _, r := range p.references.between(f.addr+patch+1, f.addr+end) {
 		if r.origin != byChance || f.code.IsBoundary(r.target-f.addr) {
 			return cfg.None
 		}
 	}
 	return patch
+}
+
+// runsOut reports whether control may pass a block's end though the graph has no way on, as after a call at a function's end.
+func (p *Plan) runsOut(f *function, block *binary.Block) bool {
+	last, _ := p.Set.Decode(f.bytes[f.code.Starts[f.code.Index(block.End())-1]:])
+	return block.Successors == nil && last.Transfer != cfg.DirectJump && last.Transfer != cfg.IndirectJump && last.Transfer != cfg.Return
 }
 
 // measure notes which instructions are longer in the new code, and how its entry is aligned.
@@ -189,9 +229,9 @@ func (p *Plan) measure(f *function) {
 			}
 		}
 	}
-	// A program may keep tags in the low bits of a pointer. The section's alignment is the most that it can have asked for.
+	// A program may keep tags in the low bits of a pointer.
 	if f.movesPointer && slices.ContainsFunc(p.references.between(f.addr, f.addr+1), func(r reference) bool { return r.use == points }) {
-		f.code.Align = min(f.addr&-f.addr, int(p.container.sectionAt(f.addr).Addralign), pageSize)
+		f.code.Align = p.alignment(f)
 	}
 }
 

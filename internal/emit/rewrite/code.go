@@ -62,8 +62,7 @@ func (w *writer) appendInstruction(code []byte, f *function, block *binary.Block
 	default:
 		code = append(code, old...)
 	}
-	// Where the graph has no way on, as after a call at a function's end, control still goes where it went.
-	if at+in.Size == block.End() && block.Successors == nil && in.Transfer != cfg.DirectJump && in.Transfer != cfg.IndirectJump && in.Transfer != cfg.Return {
+	if at+in.Size == block.End() && w.runsOut(f, block) { // control still goes where it went
 		code = editor.AppendJump(code, w.Set.LongJump, distance(w.place(next), w.Set.LongJump))
 	}
 	return code
@@ -106,6 +105,9 @@ func (w *writer) writeBlock(s slot, fragment *fragment) {
 	for at, in := range w.instructions(s.f.bytes[:block.BodyEnd()], block.Offset) {
 		fragment.describe(w.codeAddr+len(w.code), s.f.addr+at)
 		w.code = w.appendInstruction(w.code, s.f, block, at, in)
+	}
+	if w.runsOut(s.f, block) {
+		fragment.describe(w.codeAddr+len(w.code)-w.Set.LongJump, s.f.addr+block.End())
 	}
 	distance := func(edge, size int) int {
 		return w.addrOf(s.f, s.graph.Edges[edge].To) - (w.codeAddr + len(w.code) + size)
@@ -155,4 +157,6 @@ func (f *function) patchTarget() int {
 	return 0
 }
 
-func (f *function) leadsToNewCode() bool { return f.isDecoded && !f.moves() && f.stays != inspected }
+func (f *function) leadsToNewCode() bool {
+	return f.isDecoded && !f.moves() && !f.mayHoldData && f.stays != inspected
+}

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
@@ -28,12 +29,16 @@ type container struct {
 	symbols, exported []elf.Symbol // without the first, which is empty
 }
 
-func readContainer(file *elf.File, data []byte) (*container, error) {
+func readContainer(data []byte) (*container, error) {
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read it as an ELF binary: %w", err)
+	}
 	c := &container{File: file, data: data, isOwn: map[*elf.Section]bool{}}
 	if file.Class != elf.ELFCLASS64 || file.Data != elf.ELFDATA2LSB || file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN {
 		return nil, errors.New("want a linked program or a shared library of 64 bits")
 	}
-	_, err := binary.Decode(data, binary.LittleEndian, &c.header)
+	_, err = binary.Decode(data, binary.LittleEndian, &c.header)
 	h := &c.header
 	if h.Shnum == 0 || int(h.Shnum) != len(file.Sections) || h.Shnum > uint16(elf.SHN_LORESERVE)/2 {
 		return nil, errors.New("it has no usable section headers")
@@ -78,16 +83,16 @@ func (c *container) checkBounds() error {
 		} else if s.Offset > size || s.FileSize > size-s.Offset {
 			return fmt.Errorf("the section %s is cut short", s.Name)
 		}
-		if end = max(end, s.Offset+s.FileSize); s.Flags&elf.SHF_ALLOC == 0 && s.Flags&elf.SHF_EXECINSTR == 0 {
+		if end = max(end, s.Offset+s.FileSize); s.Flags&elf.SHF_ALLOC == 0 && !isCode(s) {
 			continue
 		}
 		isLoaded := func(p elf.Prog64) bool {
 			return p.Type == uint32(elf.PT_LOAD) && p.Off <= s.Offset && s.Offset+s.FileSize <= p.Off+p.Filesz && s.Addr-s.Offset == p.Vaddr-p.Off
 		}
-		if !slices.ContainsFunc(c.segments, isLoaded) || c.sections[i].Flags&uint64(elf.SHF_COMPRESSED) != 0 {
+		if !slices.ContainsFunc(c.segments, isLoaded) || s.Flags&elf.SHF_ALLOC == 0 || c.sections[i].Flags&uint64(elf.SHF_COMPRESSED) != 0 {
 			return fmt.Errorf("the section %s is in no segment", s.Name)
 		}
-		c.loaded, c.isOwn[s] = append(c.loaded, s), s.Type == elf.SHT_PROGBITS && s.Flags&elf.SHF_EXECINSTR == 0 && !usualSection.MatchString(s.Name)
+		c.loaded, c.isOwn[s] = append(c.loaded, s), s.Type == elf.SHT_PROGBITS && !isCode(s) && !usualSection.MatchString(s.Name)
 	}
 	slices.SortFunc(c.loaded, func(a, b *elf.Section) int { return cmp.Compare(a.Addr, b.Addr) })
 	for i := 1; i < len(c.loaded); i++ {
@@ -95,11 +100,17 @@ func (c *container) checkBounds() error {
 			return fmt.Errorf("the sections %s and %s overlap", before.Name, c.loaded[i].Name)
 		}
 	}
+	const widestGap = 16 << 20 // which bounds the memory that a small file can ask for
+	if code := slices.DeleteFunc(slices.Clone(c.loaded), func(s *elf.Section) bool { return !isCode(s) }); len(code) > 0 && code[len(code)-1].Addr-code[0].Addr > size+widestGap {
+		return errors.New("its sections of code lie too far apart")
+	}
 	if slices.ContainsFunc(c.data[end:], func(b byte) bool { return b != 0 }) {
 		return errors.New("it has data after its end, such as a signature or an archive, which rewriting would lose")
 	}
 	return nil
 }
+
+func isCode(s *elf.Section) bool { return s.Flags&elf.SHF_EXECINSTR != 0 }
 
 // isFixed reports whether the file is loaded at its own addresses, so that a pointer needs no relocation.
 func (c *container) isFixed() bool { return c.Type == elf.ET_EXEC }

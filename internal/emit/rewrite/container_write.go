@@ -56,7 +56,6 @@ func (c *container) write(old []byte, added []addedSection, symbols []elf.Symbol
 
 // makeRoom chooses the sections that give way, and returns how many segments can be added to load: one for the code and one for the data, or else one for both.
 func (o *output) makeRoom() (loads int, err error) {
-	isIndex := func(s elf.Prog64) bool { return s.Type == uint32(elf.PT_GNU_EH_FRAME) }
 	if !slices.ContainsFunc(o.segments, isIndex) { // as in a static program
 		o.segments = append(o.segments, elf.Prog64{Type: uint32(elf.PT_GNU_EH_FRAME), Flags: uint32(elf.PF_R), Align: 4})
 	}
@@ -73,10 +72,17 @@ func (o *output) makeRoom() (loads int, err error) {
 		}
 		o.segments = slices.DeleteFunc(o.segments, repeatsProperties)
 	}
-	return 0, errors.New("it has no room for another segment's header: link it with -Wl,--build-id")
+	return 0, errors.New("it has no room for another segment's header: too few of the sections at its start can move (-Wl,--build-id adds one)")
 }
 
-var movable = []elf.SectionType{elf.SHT_NOTE, elf.SHT_HASH, elf.SHT_GNU_HASH, elf.SHT_DYNSYM, elf.SHT_STRTAB, elf.SHT_GNU_VERSYM, elf.SHT_GNU_VERNEED, elf.SHT_GNU_VERDEF}
+var loaderTables = []elf.SectionType{elf.SHT_HASH, elf.SHT_GNU_HASH, elf.SHT_DYNSYM, elf.SHT_STRTAB, elf.SHT_GNU_VERSYM, elf.SHT_GNU_VERNEED, elf.SHT_GNU_VERDEF}
+
+// Other notes may hold distances to data, or be found by a symbol.
+var plainNote = regexp.MustCompile(`^\.note\.(gnu\.|ABI-tag$|package$|dlopen$)`)
+
+func isMovable(s *elf.Section) bool {
+	return s.Name == ".interp" || s.Type == elf.SHT_NOTE && plainNote.MatchString(s.Name) || slices.Contains(loaderTables, s.Type)
+}
 
 // clear reports whether the file can be emptied from the table of segments up to an offset.
 func (o *output) clear(upTo uint64) bool {
@@ -84,7 +90,7 @@ func (o *output) clear(upTo uint64) bool {
 	for _, s := range o.loaded {
 		if s.Offset >= max(upTo, o.end) {
 			break
-		} else if s.Name != ".interp" && !slices.Contains(movable, s.Type) || s.Offset < o.header.Phoff || s.Addr-s.Offset != o.loaded[0].Addr-o.loaded[0].Offset {
+		} else if !isMovable(s) || s.Offset < o.header.Phoff || s.Addr-s.Offset != o.loaded[0].Addr-o.loaded[0].Offset {
 			return false
 		}
 		o.start, o.end = o.loaded[0].Offset, max(o.end, s.Offset+s.Size)
@@ -99,6 +105,8 @@ func (o *output) clear(upTo uint64) bool {
 }
 
 func isLoad(s elf.Prog64) bool { return s.Type == uint32(elf.PT_LOAD) }
+
+func isIndex(s elf.Prog64) bool { return s.Type == uint32(elf.PT_GNU_EH_FRAME) }
 
 func (o *output) madeWay(offset uint64) bool { return o.start <= offset && offset < o.end }
 
@@ -206,7 +214,7 @@ func (o *output) addSegments(added []addedSection, loads int) {
 			}
 		case s.Type == uint32(elf.PT_PHDR):
 			s.Filesz, s.Memsz = tableSize, tableSize
-		case s.Type == uint32(elf.PT_GNU_EH_FRAME):
+		case isIndex(*s):
 			s.Off, s.Vaddr, s.Paddr, s.Filesz, s.Memsz = index.Off, index.Addr, index.Addr, index.Size, index.Size
 		case o.madeWay(s.Off):
 			s.Off, s.Vaddr, s.Paddr = s.Vaddr+o.shift+toOffset, s.Vaddr+o.shift, s.Vaddr+o.shift

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"slices"
 	"sort"
@@ -55,22 +56,34 @@ func (rs references) areProved() bool {
 // A finder gathers references.
 type finder struct {
 	*Plan
-	ran []bool // by offset in the code
-	// relocated has the places of absolute addresses. It is nil unless the file kept its relocations.
+	// These are by offset in the code. What ran includes the padding after a function.
+	ran, isStart []bool
+	// relocated has the places of absolute addresses: true for those known to be of code. It is nil unless the file kept its relocations.
 	relocated map[int]bool
+	// offsetBases are what the large code model may count addresses from.
+	offsetBases []int
+	// relocatesFrames is set if the loader changes .eh_frame.
+	relocatesFrames bool
 }
 
 func (p *Plan) findReferences() error {
-	s := &finder{Plan: p, ran: make([]bool, len(p.Text))}
+	s := &finder{Plan: p, ran: make([]bool, len(p.Text)), isStart: make([]bool, len(p.Text))}
 	for i := range p.funcs {
 		if f := &p.funcs[i]; f.executed > 0 {
-			for at := f.Offset; at < f.End(); at++ {
-				s.ran[at] = true
+			for at := range p.room(f) {
+				s.ran[f.Offset+at] = true
 			}
+		}
+	}
+	for _, name := range []string{".got", ".got.plt"} {
+		if section := p.ELF.Section(name); section != nil {
+			s.offsetBases = append(s.offsetBases, int(section.Addr))
 		}
 	}
 	if err := s.inTables(); err != nil {
 		return err
+	} else if s.relocatesFrames {
+		return errors.New("its unwind tables have relocations, so they cannot be copied")
 	}
 	for i := range p.funcs {
 		s.inFunction(&p.funcs[i])
@@ -85,11 +98,28 @@ func (p *Plan) findReferences() error {
 	return nil
 }
 
+// room returns a function's size with that of the padding after it.
+func (p *Plan) room(f *function) int {
+	end := f.addr + f.Size
+	if section := p.container.sectionAt(f.addr); section != nil {
+		end = max(end, int(section.Addr+section.Size))
+	}
+	if next := p.FuncAt(f.Offset) + 1; next < len(p.funcs) {
+		end = min(end, p.funcs[next].addr)
+	}
+	return min(end, p.Origin+len(p.Text)) - f.addr
+}
+
 func (s *finder) hasRun(addr int) bool {
 	return uint(addr-s.Origin) < uint(len(s.ran)) && s.ran[addr-s.Origin]
 }
 
 func (s *finder) add(r reference) {
+	if r.origin == inCode && r.use != jumps && r.from != nil {
+		if f := s.funcAt(r.target); f != nil && (r.use == reads || r.target > f.addr) {
+			f.mayHoldData = true
+		}
+	}
 	if s.hasRun(r.target) {
 		s.references = append(s.references, r)
 	} else if r.use == points && s.container.constantsAt(r.target) != nil {
@@ -108,7 +138,7 @@ func (p *Plan) instructions(code []byte, at int) iter.Seq2[int, isa.Instruction]
 
 // decodes reports whether a function is instructions from end to end, with no jump into the middle of one.
 func (s *finder) decodes(f *function) bool {
-	isStart, targets, end := make([]bool, f.Size), []int(nil), 0
+	isStart, targets, end := s.isStart[f.Offset:f.End()], []int(nil), 0
 	for at, in := range s.instructions(f.bytes, 0) {
 		if isStart[at], end = true, at+in.Size; in.IsDirect() && uint(end+in.Displacement) < uint(f.Size) {
 			targets = append(targets, end+in.Displacement)
@@ -139,6 +169,7 @@ func (s *finder) inInstruction(f *function, at int, in isa.Instruction) {
 	r := reference{target: f.addr + at + in.Size + in.Displacement, from: f}
 	if in.Relative > 0 {
 		r.field = f.addr + at + int(in.Relative)
+		delete(s.relocated, r.field) // the linker has not made it a constant
 	}
 	switch {
 	case in.IsDirect():
@@ -147,7 +178,9 @@ func (s *finder) inInstruction(f *function, at int, in isa.Instruction) {
 		if r.use = points; s.container.constantsAt(r.target) != nil {
 			f.dataTaken = append(f.dataTaken, takenAddress{at, int(in.Into), r.target})
 		} else if s.hasRun(r.target) && s.Set.Editor.ComputesWith(f.bytes[at+in.Size:], int(in.Into)) {
-			r.field = 0 // the distance to other code would change
+			r.use, r.field = reads, 0 // it is the base of other code or of data
+		} else if r.target == f.addr {
+			r.field = 0 // it may be finding out where it is
 		}
 		s.add(r)
 	case in.Relative > 0:
@@ -155,6 +188,11 @@ func (s *finder) inInstruction(f *function, at int, in isa.Instruction) {
 	}
 	if in.Constant > 0 && s.container.isFixed() && s.relocated == nil {
 		s.add(reference{target: int32At(f.bytes, at+int(in.Constant)), from: f, use: points})
+	}
+	if in.Constant > 0 && in.Size-int(in.Constant) == wordSize {
+		for _, base := range s.offsetBases {
+			s.add(reference{target: base + int64At(f.bytes, at+int(in.Constant)), use: points, origin: byChance})
+		}
 	}
 }
 
@@ -165,6 +203,7 @@ func (s *finder) inFrame(fde *unwind.FDE) {
 	if fde.LSDA != 0 {
 		lsda, err = unwind.ParseLSDA(s.container.from(fde.LSDA), fde.LSDA, fde.Start)
 	}
+	mayBeRelocated := fde.LSDA != 0 && s.container.constantsAt(fde.LSDA) == nil
 	for i := 0; lsda != nil && i < len(lsda.Sites); i++ {
 		s.add(reference{target: lsda.Sites[i].Pad, origin: inData})
 	}
@@ -173,7 +212,7 @@ func (s *finder) inFrame(fde *unwind.FDE) {
 			continue
 		}
 		f := &s.funcs[i]
-		if err != nil || f.fde != nil || fde.Start != f.addr || fde.End != f.addr+f.Size {
+		if err != nil || mayBeRelocated || f.fde != nil || fde.Start != f.addr || fde.End != f.addr+f.Size {
 			f.stays = unknownFrames
 		}
 		f.fde, f.lsda = fde, lsda

@@ -45,13 +45,13 @@ func (s *finder) inTables() error {
 		case section.Type == elf.SHT_RELA && s.relocated != nil && int(section.Info) < len(s.ELF.Sections) && s.ELF.Sections[section.Info].Flags&elf.SHF_ALLOC != 0:
 			for entry := range slices.Chunk(whole(c.contents(section), relaSize), relaSize) {
 				if s.Set.Editor.Relocation(uint32(int32At(entry, wordSize))) == isa.Absolute {
-					s.relocated[int64At(entry, 0)] = true
+					s.relocated[int64At(entry, 0)] = c.isCodeSymbol(int32At(entry, wordSize+4))
 				}
 			}
 		case section.Type == packedRelocations:
 			for place := range unpack(c.contents(section)) {
 				if word := c.from(place); len(word) >= wordSize {
-					s.add(reference{target: int64At(word, 0), field: place, use: points, origin: s.originAt(place)})
+					s.add(reference{target: int64At(word, 0), field: place, use: points, origin: s.relocatedAt(place)})
 				}
 			}
 		case isLoaded && (section.Type == elf.SHT_REL || elf.SHT_LOOS < section.Type && section.Type <= elf.SHT_LOOS+2): // the latter are Android's
@@ -61,13 +61,18 @@ func (s *finder) inTables() error {
 	return nil
 }
 
+// isCodeSymbol tells an address of code from one that only falls there, as that of array[i-1000] may.
+func (c *container) isCodeSymbol(index int) bool {
+	return 0 < index && index <= len(c.symbols) && int(c.symbols[index-1].Section) < len(c.Sections) && isCode(c.Sections[c.symbols[index-1].Section])
+}
+
 func whole(data []byte, size int) []byte { return data[:len(data)/size*size] }
 
 func (s *finder) inLoaderRelocations(section *elf.Section) {
 	data := whole(s.container.contents(section), relaSize)
 	for at := 0; at < len(data); at += relaSize {
 		kind, symbol := uint32(int32At(data, at+wordSize)), int32At(data, at+wordSize+4)
-		r := reference{target: int64At(data, at+relaAddend), use: points, origin: s.originAt(int64At(data, at))}
+		r := reference{target: int64At(data, at+relaAddend), use: points, origin: s.relocatedAt(int64At(data, at))}
 		switch {
 		case s.Set.Editor.Relocation(kind) == isa.LoadAddress:
 			r.field = int(section.Addr) + at + relaAddend
@@ -107,18 +112,24 @@ func unpack(data []byte) iter.Seq[int] {
 var usualSection = regexp.MustCompile(`^\.(l?rodata|l?data|tdata|got|(pre)?init_array|fini_array|ctors|dtors|eh_frame|gcc_except_table|interp|tm_clone_table|rustc|debug_|stapsdt|probes)`)
 
 func (s *finder) originAt(addr int) origin {
-	if section := s.container.sectionAt(addr); section != nil && s.container.isOwn[section] {
+	if s.container.isOwn[s.container.sectionAt(addr)] {
 		return inOwnSection
 	}
 	return inData
 }
 
+// relocatedAt is originAt for a word that the loader changes.
+func (s *finder) relocatedAt(addr int) origin {
+	if section := s.container.sectionAt(addr); section != nil && section.Name == ".eh_frame" {
+		s.relocatesFrames = true
+	}
+	return s.originAt(addr)
+}
+
 // inData finds what no relocation tells of: distances to code, and addresses in a file that has a fixed place.
 func (s *finder) inData() {
-	for i := range s.dataTargets {
-		for _, target := range s.relativeTable(s.dataTargets[i]) {
-			s.add(reference{target: target, use: points, origin: byChance})
-		}
+	for _, addr := range s.dataTargets {
+		s.inRelativeTable(addr)
 	}
 	for _, section := range s.container.loaded {
 		if !holdsProgramData(section) {
@@ -127,8 +138,25 @@ func (s *finder) inData() {
 		if s.container.isFixed() {
 			s.inAddresses(section)
 		}
-		if section.Flags&elf.SHF_EXECINSTR == 0 && section.Name != ".eh_frame" && section.Name != ".eh_frame_hdr" {
+		if !isCode(section) && section.Name != ".eh_frame" && section.Name != ".eh_frame_hdr" {
 			s.inDistances(section)
+		}
+	}
+}
+
+// inRelativeTable goes on past the next address that is taken, which may be no table's start, while entries lead to instructions.
+func (s *finder) inRelativeTable(addr int) {
+	targets, data := s.relativeTable(addr), s.container.from(addr)
+	for at := 4 * len(targets); at+4 <= len(data); at += 4 {
+		offset := addr + int32At(data, at) - s.Origin
+		if uint(offset) >= uint(len(s.isStart)) || !s.isStart[offset] {
+			break
+		}
+		targets = append(targets, s.Origin+offset)
+	}
+	for _, target := range targets {
+		if s.hasRun(target) {
+			s.add(reference{target: target, use: points, origin: byChance})
 		}
 	}
 }
@@ -154,22 +182,27 @@ func (s *finder) inDistances(section *elf.Section) {
 
 // inAddresses finds all bytes that read as an address of code. With the file's relocations, the others are known to be numbers.
 func (s *finder) inAddresses(section *elf.Section) {
-	data, addr, isCode := s.container.contents(section), int(section.Addr), section.Flags&elf.SHF_EXECINSTR != 0
+	data, addr := s.container.contents(section), int(section.Addr)
 	for at := 0; at+4 <= len(data); at++ {
 		r := reference{target: int32At(data, at), use: points, origin: byChance}
 		if !s.hasRun(r.target) {
 			continue
 		}
 		isWord := (addr+at)%wordSize == 0 && at+wordSize <= len(data) && int64At(data, at) == r.target
-		isProved := s.relocated[addr+at] || isWord && section.Name == ".got" // the linker fills that itself
-		if isProved && section.Name != ".eh_frame" {
-			r.field = addr + at
-		} else if s.relocated != nil && !isProved {
+		isProved, isRelocated := s.relocated[addr+at]
+		from := s.funcAt(addr + at)
+		switch {
+		case isWord && section.Name == ".got": // the linker fills that itself
+			r.field, r.origin = addr+at, inData
+		case s.relocated != nil && !isRelocated:
 			continue
-		}
-		if r.field != 0 && isCode {
-			r.origin, r.from = inCode, s.funcAt(r.field)
-		} else if r.field != 0 || isWord && !isCode {
+		case isCode(section):
+			if isProved && from != nil && from.isDecoded {
+				r.field, r.origin, r.from = addr+at, inCode, from
+			}
+		case isProved && section.Name != ".eh_frame":
+			r.field, r.origin = addr+at, s.originAt(addr+at)
+		case isWord:
 			r.origin = s.originAt(addr + at)
 		}
 		s.add(r)

@@ -23,6 +23,7 @@ var inspectors = []inspector{
 	{"HotSpot", "compares the addresses of faults with those of its code", []string{"gHotSpotVMStructs"}, ""},
 	{"Emacs", "stores the addresses of its functions in a dump", []string{"pdumper_load"}, "DUMPEDGNUEMACS"},
 	{"Gforth", "copies its own code", []string{"gforth_engine"}, ""},
+	{"code for split stacks", "returns past the instruction after a call", []string{"__morestack"}, "unable to allocate additional stack space"},
 	{"a FIPS module", "hashes its own code", []string{"FIPS_text_start", "BORINGSSL_bcm_text_start", ".note.fdo.integrity"}, "OpenSSL FIPS Provider"},
 	{"a tracer", "patches its functions' entries", []string{"xray_instr_map", "__patchable_function_entries", "__mcount_loc"}, ""},
 }
@@ -43,6 +44,13 @@ func (p *Plan) refuse() error {
 	}
 	if len(p.container.dynamic(elf.DT_TEXTREL)) > 0 || slices.ContainsFunc(p.container.dynamic(elf.DT_FLAGS), func(flags int) bool { return flags&int(elf.DF_TEXTREL) != 0 }) {
 		return errors.New("it has text relocations, so the loader changes its code")
+	}
+	if slices.ContainsFunc(p.ELF.Sections, func(s *elf.Section) bool { return isCode(s) && s.Flags&elf.SHF_WRITE != 0 }) {
+		return errors.New("its code is writable, so it may change as it runs")
+	}
+	tables := slices.DeleteFunc(slices.Clone(p.container.loaded), func(s *elf.Section) bool { return s.Name != ".eh_frame" })
+	if len(tables) > 1 || len(tables) == 0 && slices.ContainsFunc(p.container.segments, isIndex) {
+		return errors.New("its unwind tables are not in one section .eh_frame")
 	}
 	names := map[string]bool{}
 	for _, s := range p.ELF.Sections {

@@ -17,6 +17,7 @@ package rewrite
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -48,10 +49,14 @@ type function struct {
 	seen            binary.Observed
 	executed        int64 // instructions, in training
 	entries, detour int64 // arrivals at its entry in training, and those of them that went by a pointer
-	fde             *unwind.FDE
-	lsda            *unwind.LSDA
-	isDecoded       bool
-	dataTaken       []takenAddress
+	// targets are where its indirect transfers went in training, by their ends. None stands for another file.
+	targets     map[int][]int
+	landings    []int // the offsets at which those of any function arrived
+	fde         *unwind.FDE
+	lsda        *unwind.LSDA
+	isDecoded   bool
+	mayHoldData bool // code reads it, or takes an address within it
+	dataTaken   []takenAddress
 
 	stays string // why it does not move
 	// The rest is set only if it moves.
@@ -76,14 +81,18 @@ func New(path string, data []byte, training []*recording.Recording) (*Plan, erro
 
 func plan(path string, data []byte, training []*recording.Recording) (p *Plan, err error) {
 	p = &Plan{}
+	if p.container, err = readContainer(data); err != nil {
+		return nil, err
+	}
 	if p.File, err = binary.Read(path, bytes.NewReader(data)); err != nil {
 		return nil, err
 	}
-	if p.container, err = readContainer(p.ELF, data); err != nil {
-		return nil, err
-	}
+	p.ELF = p.container.File // sections are told apart by their pointers
 	if err := p.refuse(); err != nil {
 		return nil, err
+	}
+	if len(training) == 0 {
+		return nil, errors.New("nothing can be moved without a training run")
 	}
 	if p.frames, err = p.Frames(); err != nil {
 		return nil, err
@@ -125,6 +134,9 @@ func (p *Plan) observe(run *recording.Recording) error {
 			f.executed += r.Count * int64(r.Instructions)
 			r.AddTo(&f.seen, f.Func)
 		}
+		if isIndirect(r.Transfer) {
+			p.observeIndirect(r, object)
+		}
 		if f := p.at(r.Target, object); f != nil && f.Offset == r.Target.Offset && r.Transfer > cfg.NotTaken && r.Transfer != cfg.Return {
 			if f.entries += r.Count; isIndirect(r.Transfer) {
 				f.detour += r.Count
@@ -132,6 +144,20 @@ func (p *Plan) observe(run *recording.Recording) error {
 		}
 	}
 	return nil
+}
+
+func (p *Plan) observeIndirect(r *recording.Range, object int) {
+	target := cfg.None
+	if to := p.at(r.Target, object); to != nil {
+		target, to.landings = p.Origin+r.Target.Offset, append(to.landings, r.Target.Offset-to.Offset)
+	}
+	if from := p.at(r.Start, object); from != nil {
+		if from.targets == nil {
+			from.targets = map[int][]int{}
+		}
+		end := r.End().Offset - from.Offset
+		from.targets[end] = append(from.targets[end], target)
+	}
 }
 
 func isIndirect(t cfg.Transfer) bool { return t == cfg.IndirectCall || t == cfg.IndirectJump }

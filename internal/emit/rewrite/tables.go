@@ -10,13 +10,14 @@ import (
 
 // No jump table is changed, since a stripped file does not say where one ends. Instead the new file has a
 // shadow of the whole section of constants, which only the new code's dispatches read. In the shadow, each
-// entry leads to the copy of its target. So any index works as before, and a wrong guess at a table's end
-// changes bytes that nothing reads.
+// entry of a dispatch's table leads to the copy of its target. So any index works as before, and a wrong guess
+// at a table's end changes bytes that nothing reads.
 
 // A dispatch is an indirect transfer that reads the shadow of a section.
 type dispatch struct {
 	load, end  int // the offsets of the instruction that reads the table, and of the transfer's end
 	section    *elf.Section
+	table      int
 	isRelative bool
 }
 
@@ -35,18 +36,25 @@ func (p *Plan) relativeTable(addr int) (targets []int) {
 	return targets
 }
 
-// follow returns the dispatch of an indirect transfer, if the section that it reads is known. Its instructions start at these offsets.
-func (p *Plan) follow(f *function, starts []int32, d isa.Dispatch) (dispatch, bool) {
-	if d.Load == cfg.None {
-		return dispatch{}, false
+// follow returns the dispatch of an indirect transfer, if its table is known. Its instructions start at these offsets.
+func (p *Plan) follow(f *function, starts []int32, way isa.Dispatch) (d dispatch, isKnown bool) {
+	if way.Load == cfg.None {
+		return d, false
 	}
-	found := dispatch{load: int(starts[d.Load]), end: int(starts[len(starts)-1]), isRelative: d.IsRelative}
-	if !d.IsRelative {
-		found.section = p.container.constantsAt(d.Table)
-		return found, found.section != nil && p.container.isFixed()
+	d = dispatch{load: int(starts[way.Load]), end: int(starts[len(starts)-1]), table: way.Table, isRelative: way.IsRelative}
+	if d.isRelative {
+		d.table, isKnown = p.findRelativeTable(f, way.Base, int(starts[0]), d)
+	} else {
+		isKnown = p.container.isFixed() && p.isAbsoluteTable(f, d)
 	}
-	// The base must be that of a table with all the targets that training saw, or be taken in this very block.
-	seen := f.seen.Computed[found.end]
+	d.section = p.container.constantsAt(d.table)
+	return d, isKnown && d.section != nil
+}
+
+// findRelativeTable returns the one that the function puts into the base register. That must have
+// all the targets that training saw, or if there are none, be the last that the dispatch's own block takes.
+func (p *Plan) findRelativeTable(f *function, base, block int, d dispatch) (table int, isKnown bool) {
+	seen := f.targets[d.end]
 	var sections []*elf.Section
 	for _, taken := range f.dataTaken {
 		targets := p.relativeTable(taken.addr)
@@ -54,12 +62,29 @@ func (p *Plan) follow(f *function, starts []int32, d isa.Dispatch) (dispatch, bo
 			continue
 		}
 		sections = append(sections, p.container.constantsAt(taken.addr))
-		hasAll := !slices.ContainsFunc(seen, func(offset int) bool { return !slices.Contains(targets, f.addr+offset) })
-		if taken.register == d.Base && hasAll && (seen != nil || int(starts[0]) <= taken.at && taken.at < found.load) {
-			found.section = sections[len(sections)-1]
+		hasAll := !slices.ContainsFunc(seen, func(target int) bool { return !slices.Contains(targets, target) })
+		if taken.register == base && hasAll && (seen != nil || block <= taken.at && taken.at < d.load) {
+			table, isKnown = taken.addr, true
 		}
 	}
-	return found, found.section != nil && len(slices.Compact(sections)) == 1
+	return table, isKnown && len(slices.Compact(sections)) == 1
+}
+
+// isAbsoluteTable reports whether a table is where the instruction says: for handlers[i-1000], that may be in another section.
+// It must have all the targets that training saw, or if there are none, start with a place in the function.
+func (p *Plan) isAbsoluteTable(f *function, d dispatch) bool {
+	data, missing := whole(p.container.from(d.table), wordSize), slices.Clone(f.targets[d.end])
+	if len(missing) == 0 {
+		return len(data) > 0 && p.funcAt(int64At(data, 0)) == f
+	}
+	for at := 0; at < len(data) && len(missing) > 0; at += wordSize {
+		entry := int64At(data, at)
+		if entry != 0 && uint(entry-p.Origin) > uint(len(p.Text)) {
+			break
+		}
+		missing = slices.DeleteFunc(missing, func(target int) bool { return target == entry })
+	}
+	return len(missing) == 0
 }
 
 // shadows returns the sections that need one.
@@ -82,16 +107,13 @@ func (w *writer) shadow(section *elf.Section) []byte {
 			addTo(data[at:], w.place(target)-target)
 		}
 	}
-	original := w.container.contents(section)
 	for _, f := range w.moved {
-		if !slices.ContainsFunc(f.dispatches, func(d dispatch) bool { return d.isRelative && d.section == section }) {
-			continue
-		}
-		for _, taken := range f.dataTaken {
-			for i, target := range w.relativeTable(taken.addr) {
-				at := taken.addr - addr + 4*i
-				copy(data[at:at+4], original[at:]) // two functions may share a table
-				addTo(data[at:], w.place(target)-target)
+		for _, d := range f.dispatches {
+			if !d.isRelative || d.section != section {
+				continue
+			}
+			for i, target := range w.relativeTable(d.table) {
+				putInt32(data[d.table-addr+4*i:], w.place(target)-d.table)
 			}
 		}
 	}

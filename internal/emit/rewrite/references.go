@@ -179,8 +179,8 @@ func (s *finder) inInstruction(f *function, at int, in isa.Instruction) {
 			f.dataTaken = append(f.dataTaken, takenAddress{at, int(in.Into), r.target})
 		} else if s.hasRun(r.target) && s.Set.Editor.ComputesWith(f.bytes[at+in.Size:], int(in.Into)) {
 			r.use, r.field = reads, 0 // it is the base of other code or of data
-		} else if r.target == f.addr {
-			r.field = 0 // it may be finding out where it is
+		} else if r.target == f.addr+at {
+			r.field = 0 // it is finding out where it is
 		}
 		s.add(r)
 	case in.Relative > 0:
@@ -190,8 +190,10 @@ func (s *finder) inInstruction(f *function, at int, in isa.Instruction) {
 		s.add(reference{target: int32At(f.bytes, at+int(in.Constant)), from: f, use: points})
 	}
 	if in.Constant > 0 && in.Size-int(in.Constant) == wordSize {
-		for _, base := range s.offsetBases {
-			s.add(reference{target: base + int64At(f.bytes, at+int(in.Constant)), use: points, origin: byChance})
+		distance := int64At(f.bytes, at+int(in.Constant))
+		for _, base := range s.offsetBases { // from there to a function, or the other way
+			s.add(reference{target: base + distance, use: points, origin: byChance})
+			s.add(reference{target: base - distance, use: points, origin: byChance})
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
-	"github.com/tracesched/tracesched/internal/native"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/sched"
@@ -63,7 +63,7 @@ func forms() []form {
 		{"export", "export [flags] BINARY|F.rec", "write a scheduler's layout of a native binary, for clang and lld", defineExport},
 		{"record", "record -o F.rec -- COMMAND", "record any Linux program under valgrind, as a benchmark", defineRecord},
 		{"optimize", "optimize -o FILE -- COMMAND", "make an installed program faster, with no rebuild", defineOptimize},
-		{"native", "native -out=FOLDER [flags]", "build, record and time layouts on this processor, beside clang's and BOLT's", defineNative},
+		{"native", "native -out=FOLDER [flags]", "time layouts of any program on this processor, beside BOLT's", defineNative},
 		{"cpu", "cpu NAME", "print a processor's file, to copy and change", defineCPU},
 		{"calibrate", "calibrate [flags] RESULTS.csv...", "fit a processor's costs to timed builds, for -cpu=host", defineCalibrate},
 		{"report", "report [flags] RESULTS.csv...", "merge saved results into tables and figures", defineReport},
@@ -72,8 +72,12 @@ func forms() []form {
 
 // Run runs the command on its arguments, and returns the exit status.
 func (app *App) Run(ctx context.Context, args []string) int {
-	if len(args) > 2 && args[0] == native.WrapperWord {
-		return app.wrapCompiler(ctx, args[1:])
+	if len(args) > 1 && args[0] == standin.HelperWord {
+		if err := standin.Help(args[1:]); err != nil {
+			app.warn(err.Error())
+			return exitFailed
+		}
+		return 0
 	}
 	if app.args = args; len(args) > 0 && args[0] == "help" {
 		args = append(args[1:len(args):len(args)], "-help")

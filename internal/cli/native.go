@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/tracesched/tracesched/internal/native"
+	"github.com/tracesched/tracesched/internal/optimize"
+	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/request"
@@ -22,7 +24,7 @@ import (
 )
 
 const (
-	defaultRounds    = 41
+	defaultRounds    = 30
 	defaultPrecision = 0.5
 	defaultMaxRounds = 400
 )
@@ -31,14 +33,14 @@ const (
 type nativeFlags struct {
 	app *App
 	native.Options
-	program          native.Program
-	exact, estimated string
-	suite            bool
-	trainStdins      []string
-	trainArgs        [][]string
-	isAuto           bool
-	maxRounds        int
-	outputs          *outputFlags
+	program     native.Program
+	specText    string
+	suite       bool
+	trainStdins []string
+	trainArgs   [][]string
+	isAuto      bool
+	maxRounds   int
+	outputs     *outputFlags
 }
 
 func defineNative(app *App, flags *flag.FlagSet) action {
@@ -46,9 +48,9 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 	f.Models, f.Log, f.Clock.MaxRounds = app.Models, func(message string) { app.warn(message) }, defaultRounds
 	p := &f.program
 	flags.StringVar(&f.Out, "out", "", "the `FOLDER` for the builds and their recordings: new, empty or an earlier round's (required)")
-	flags.StringVar(&f.Clang, "clang", "clang-19", "the `COMPILER`, for C and C++ alike")
-	flags.StringVar(&p.Build, "build", "", "the shell `COMMAND` that builds the program with $CC and $CXX")
-	flags.StringVar(&p.Exe, "exe", "", "the `PATH` of the executable that -build makes; each build is put there to run")
+	flags.StringVar(&f.Clang, "clang", "", "the `COMPILER` for a build, of C and C++ alike (default clang-22, or else clang-19 or clang)")
+	flags.StringVar(&p.Build, "build", "", "the shell `COMMAND` that builds the program with $CC and $CXX (default none: -exe is installed)")
+	flags.StringVar(&p.Exe, "exe", "", "the `PROGRAM` to run: an installed one, or the executable that -build makes")
 	flags.StringVar(&p.Before, "before", "", "a shell `COMMAND` to run before each run, untimed; $INPUT is train or ref")
 	flags.BoolVar(&f.suite, "suite", false, "take the named programs of bench/real, or all")
 	listFlag(flags, "train", "`FILE` is standard input for a training run; give the flag again for another run", func(text string) error {
@@ -71,13 +73,14 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 		}
 		return err
 	})
-	flags.StringVar(&f.exact, "sched", "exttsp+split+funcs=cdsort+heat=entry", "the `SCHEDULERS` that train on a recording")
-	flags.StringVar(&f.estimated, "estimated", "", "the `SCHEDULERS` that train on clang's estimates")
-	flags.Func("rivals", "the `BUILDS` beside clang-pgo: clang-exttsp, bolt, or bolt+OPTION=VALUE (default clang-exttsp,bolt)", func(text string) error {
+	flags.StringVar(&f.specText, "sched", optimize.DefaultLayout, "the `SCHEDULERS` whose layouts are timed")
+	flags.StringVar(&f.Objects, "objects", "", "lay out the files with these `PATTERNS`, such as main,libLLVM* (default what -build makes, or the busiest beside the C library)")
+	rivals := strings.Join(append(native.BoltRivals(), native.ClangExtTSP), ", ")
+	flags.Func("rivals", "other `BUILDS`: "+rivals+", or bolt+OPTION=VALUE (default bolt and clang-exttsp, where they suit)", func(text string) error {
 		f.Rivals = append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })...)
 		return nil
 	})
-	flags.StringVar(&f.Baseline, "baseline", native.ClangPGO, "the `BUILD` that times are paired with, and percentages are against")
+	flags.StringVar(&f.Baseline, "baseline", "", "the `BUILD` that times are paired with, and percentages are against (default installed, or with a build clang-pgo)")
 	flags.Func("rounds", fmt.Sprintf("time each build `N|auto` times; 0 for not at all, auto until -precision (default %d)", defaultRounds), func(text string) (err error) {
 		if f.isAuto = text == "auto"; !f.isAuto {
 			f.Clock.MaxRounds, err = setting.Between(0, 1_000_000)(text)
@@ -94,7 +97,6 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 	flags.IntVar(&f.maxRounds, "max-rounds", defaultMaxRounds, "-rounds=auto gives up after `N`")
 	flags.DurationVar(&f.Clock.Turn, "turn", 0, "on a noisy machine, run a round's builds side by side, in turns of `DURATION`, such as 10ms")
 	flags.BoolVar(&f.MeasureTraining, "measure-train", false, "also measure every build on the training input")
-	flags.BoolVar(&f.Prebuilt, "prebuilt", false, "allow the executable to run much code that $CC and $CXX did not compile")
 	flags.BoolVar(&f.Resume, "resume", false, "keep the finished steps in -out that still hold, and the timed runs of an unfinished round")
 	flags.BoolVar(&f.Retime, "retime", false, "as -resume, but keep no timed run")
 	for _, s := range setting.Table {
@@ -139,8 +141,8 @@ func (f *nativeFlags) check(operands []string) error {
 	case f.suite && (hasTrain || hasRef || p.Build+p.Exe+p.Before != ""):
 		return usage("the suite has its own builds and inputs")
 	case f.suite:
-	case (p.Build == "") != (p.Exe == "") || (p.Build == "") == (len(operands) == 0):
-		return usage("give -build and -exe, or the sources, or -suite")
+	case (p.Exe == "") == (len(operands) == 0) || p.Build != "" && p.Exe == "":
+		return usage("give -exe, with or without -build; or the sources; or -suite")
 	case (!hasTrain || !hasRef) && p.Before == "":
 		return usage("give -train or -train-args, and -ref or -ref-args")
 	}
@@ -157,9 +159,8 @@ func (f *nativeFlags) programs(ctx context.Context, operands []string) ([]native
 	switch {
 	case f.suite:
 		return native.FromSuite(ctx, f.Out, operands)
-	case p.Build == "":
-		made := native.FromSources(f.Out, operands)
-		p.Name, p.Build, p.Exe = made.Name, made.Build, made.Exe
+	case p.Exe == "":
+		p = p.FromSources(f.Out, operands)
 	default:
 		p.Name = filepath.Base(p.Exe)
 	}
@@ -183,10 +184,15 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	} else {
 		f.Clock.Precision = 0
 	}
-	var exactErr, estimatedErr, outErr error
-	f.Exact, exactErr = f.specs(f.exact)
-	f.Estimated, estimatedErr = f.specs(f.estimated)
+	var specErr, outErr error
+	f.Specs, specErr = f.specs(f.specText)
 	f.Out, outErr = filepath.Abs(f.Out)
+	f.Out = overwrite.Resolved(f.Out) // the recorder names files without links
+	programs, err := f.programs(ctx, operands)
+	if err != nil {
+		return err
+	}
+	f.Baseline = cmp.Or(f.Baseline, programs[0].First())
 	view, viewErr := f.outputs.view(f.app.columns, f.Baseline)
 	ledger := f.outputs.ledger()
 	var inputs []source.File
@@ -195,12 +201,8 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 			inputs = append(inputs, source.File{Name: in.Stdin, Ledger: ledger})
 		}
 	}
-	inputs = append(inputs, request.ProcessorFiles(ledger, &f.Sweep, slices.Concat(f.Exact, f.Estimated)...)...)
-	if err := cmp.Or(exactErr, estimatedErr, outErr, viewErr); err != nil {
-		return err
-	}
-	programs, err := f.programs(ctx, operands)
-	if err != nil {
+	inputs = append(inputs, request.ProcessorFiles(ledger, &f.Sweep, f.Specs...)...)
+	if err := cmp.Or(specErr, outErr, viewErr); err != nil {
 		return err
 	}
 	if err := f.checkOutputs(programs, inputs); err != nil {
@@ -216,10 +218,16 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(outcome.WriteDetails(f.Out), f.outputs.write(ctx, f.app, outcome.Results, view, nil, inputs)); err != nil || outcome.Timings == nil {
+	if err := cmp.Or(outcome.WriteDetails(f.Out), f.outputs.write(ctx, f.app, outcome.Results, view, nil, inputs)); err != nil {
 		return err
 	}
-	return native.FinishTiming(f.Out)
+	if f.app.warn(outcome.Findings...); outcome.Timings != nil {
+		err = native.FinishTiming(f.Out)
+	}
+	if err == nil && outcome.LayoutFailed {
+		return exitStatus(exitFailed)
+	}
+	return err
 }
 
 func (f *nativeFlags) checkOutputs(programs []native.Program, inputs []source.File) error {
@@ -236,14 +244,4 @@ func (f *nativeFlags) checkOutputs(programs []native.Program, inputs []source.Fi
 		details = append(details, filepath.Join(f.Out, name))
 	}
 	return f.outputs.check(inputs, details...)
-}
-
-// wrapCompiler serves the CC and CXX of a native round.
-func (app *App) wrapCompiler(ctx context.Context, args []string) int {
-	status, err := native.Wrap(ctx, args[0], args[1] == "c++", args[2:], app.Stdout, app.Stderr)
-	if err != nil {
-		app.warn(err.Error())
-		return exitFailed
-	}
-	return status
 }

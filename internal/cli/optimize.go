@@ -16,7 +16,7 @@ import (
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/emit/rewrite"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
-	"github.com/tracesched/tracesched/internal/native"
+	"github.com/tracesched/tracesched/internal/optimize"
 	"github.com/tracesched/tracesched/internal/report/overwrite"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
@@ -40,7 +40,7 @@ type optimizer struct {
 
 func defineOptimize(app *App, flags *flag.FlagSet) action {
 	o := &optimizer{app: app}
-	specText := flags.String("sched", native.DefaultLayout, "the `SCHEDULER` that lays the code out")
+	specText := flags.String("sched", optimize.DefaultLayout, "the `SCHEDULER` that lays the code out")
 	flags.StringVar(&o.output, "o", "", "write the new executable or library to `FILE`")
 	flags.StringVar(&o.exe, "exe", "", "of a command's processes, take one of the program with this `NAME` (default the one that did the most work)")
 	flags.BoolVar(&o.isCrashed, "crashed", false, "take recordings of runs that a fault killed")
@@ -50,7 +50,7 @@ func defineOptimize(app *App, flags *flag.FlagSet) action {
 		return err
 	})
 	for _, s := range setting.Table {
-		if s.Column == result.CPU || s.Column == result.ICache || s.Column == result.Seed {
+		if optimize.Takes(s) {
 			flags.Var(settingFlag{s, &o.sweep}, s.Flag(), s.Usage)
 		}
 	}
@@ -114,25 +114,24 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	if err := o.checkOutput(path); err != nil {
 		return err
 	}
-	const traits = setting.Runs | setting.Native | setting.Recorded
-	if o.sweep.First(traits).CPU == nil {
+	inputs, v := source.Inputs{Recordings: unwatched.Files(o.train...), Crashed: o.isCrashed}, optimize.Aim(o.sweep)
+	if o.sweep.First(optimize.RecordedTraits).CPU == nil {
 		o.sweep = o.sweep.With(result.CPU, cpu.Host)
 	}
-	inputs, v := source.Inputs{Recordings: unwatched.Files(o.train...), Crashed: o.isCrashed}, o.sweep.First(traits)
 	rewritten, err := source.LoadRewritten(inputs.Recordings[0], v, inputs, source.File{Name: path})
 	if err != nil {
 		return err
 	}
 	o.app.warn(rewritten.Warnings...)
-	laid, err := native.LayOut(ctx, rewritten, o.spec, v)
+	laid, err := optimize.LayOut(ctx, rewritten, o.spec, v)
 	if err != nil {
 		return err
 	}
-	files, err := rewritten.Write(laid, o.shift*native.LineBytes)
+	files, err := rewritten.Write(laid, o.shift*optimize.LineBytes)
 	if err != nil {
 		return err
 	}
-	before, after, err := native.Foretell(ctx, rewritten, laid, o.sweep)
+	before, after, err := optimize.Foretell(ctx, rewritten, laid, o.sweep)
 	info, statErr := os.Stat(path)
 	if err := cmp.Or(err, statErr, ctx.Err()); err != nil {
 		return err
@@ -144,15 +143,11 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	return nil
 }
 
-func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before, after native.Forecast) {
+func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before, after optimize.Forecast) {
 	say := func(line string) { fmt.Fprintln(o.app.Stderr, line) }
 	summary := plan.Summary()
-	all := summary.Moved.Instructions
-	for _, left := range summary.Left {
-		all += left.Instructions
-	}
 	share := func(s rewrite.Share) string {
-		return fmt.Sprintf("%d functions (%.1f%% of its instructions)", s.Funcs, 100*float64(s.Instructions)/float64(all))
+		return fmt.Sprintf("%d functions (%.1f%% of its instructions)", s.Funcs, 100*float64(s.Instructions)/float64(summary.Instructions()))
 	}
 	change := func(from, to float64) string { return fmt.Sprintf("%+.1f%%", 100*(to/max(from, 1)-1)) }
 	say(fmt.Sprintf("wrote %s: %s, laid out by %s", o.output, plan.Path, o.spec))

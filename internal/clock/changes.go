@@ -1,9 +1,11 @@
 package clock
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -25,7 +27,30 @@ type timedRun struct {
 // A Change is a contender's time over the baseline's.
 type Change struct {
 	Ratio  float64
-	Margin float64 // half the 95% interval, in points; NaN after a single round
+	Margin float64 // half the 95% interval, in points; NaN after a single placement
+
+	without []float64 // the logarithm of the ratio, with each stretch of rounds left out in turn
+}
+
+func newChange(log float64, without []float64) Change {
+	c := Change{math.Exp(log), math.NaN(), without}
+	if freedom := float64(len(without) - 1); freedom > 0 {
+		stdErr := stat.PopStdDev(without, nil) * math.Sqrt(freedom)
+		c.Margin = 100 * c.Ratio * stdErr * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
+	}
+	return c
+}
+
+// Against returns the change over another contender of the same race.
+func (c Change) Against(other Change) Change {
+	return newChange(math.Log(c.Ratio/other.Ratio), floats.SubTo(make([]float64, len(c.without)), c.without, other.without))
+}
+
+func (c Change) String() string {
+	if math.IsNaN(c.Margin) {
+		return fmt.Sprintf("%+.1f%%", 100*(c.Ratio-1))
+	}
+	return fmt.Sprintf("%+.1f%% ±%.1f", 100*(c.Ratio-1), c.Margin)
 }
 
 // A pair is two runs, with the logarithm of the second's time over the first's.
@@ -38,28 +63,30 @@ const (
 	reweightings = 30
 	// A pair that is off by this multiple of the median error counts half.
 	halfWeight = 2
-	// The interval is the jackknife's, over this number of stretches of rounds, since noise lasts longer than a run.
+	// The interval is the jackknife's, over at most this number of stretches of rounds. They are whole placements, since noise and luck last longer than a run.
 	stretches = 20
 )
 
 // changesOf takes rounds that each ran every contender once.
 func (c Clock) changesOf(rounds [][]timedRun, baseline int) []Change {
 	logs := c.fitPairs(rounds, baseline)
-	groups := min(stretches, len(rounds))
+	placements := c.Placement(len(rounds)-1) + 1
+	groups := min(stretches, placements)
 	without := make([][]float64, len(logs))
 	for g := 0; g < groups && groups > 1; g++ {
-		rest := slices.Concat(rounds[:g*len(rounds)/groups], rounds[(g+1)*len(rounds)/groups:])
+		var rest [][]timedRun
+		for round, runs := range rounds {
+			if c.Placement(round)*groups/placements != g {
+				rest = append(rest, runs)
+			}
+		}
 		for contender, x := range c.fitPairs(rest, baseline) {
 			without[contender] = append(without[contender], x)
 		}
 	}
 	changes := make([]Change, len(logs))
 	for contender, x := range logs {
-		changes[contender] = Change{math.Exp(x), math.NaN()}
-		if freedom := float64(groups - 1); groups > 1 {
-			stdErr := stat.PopStdDev(without[contender], nil) * math.Sqrt(freedom)
-			changes[contender].Margin = 100 * math.Exp(x) * stdErr * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
-		}
+		changes[contender] = newChange(x, without[contender])
 	}
 	return changes
 }

@@ -1,7 +1,7 @@
 // Package clock times any set of executables against one of them.
 //
 // A round runs every contender once, on one core, in a shuffled order, so that a busy spell falls on
-// all alike. The runs go in a row, or in turns (turns.go). Each contender's change and its interval
+// all alike. The runs go in a row, or in turns (runs.go). Each contender's change and its interval
 // are fitted to pairs of runs that met the same machine (changes.go).
 package clock
 
@@ -9,13 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os/exec"
 	"slices"
 	"time"
 
-	"github.com/tracesched/tracesched/internal/clock/process"
 	"github.com/tracesched/tracesched/internal/study/journal"
 )
 
@@ -29,15 +26,28 @@ type Clock struct {
 }
 
 // An interval from few rounds may be narrow by chance, and looking often would favour such.
-const leastRounds, roundsPerLook = 30, 10
+const leastRounds, roundsPerLook = 30, 15
+
+// Placement numbers the stretch of rounds that a round is in. A contender may be another file in each, and
+// its interval then covers their differences. There are ten stretches or more, if there are as many rounds.
+func (c Clock) Placement(round int) int { return round / min(max(c.MaxRounds/10, 1), 3) }
 
 // A Contender is one executable to time.
 type Contender struct {
 	Name string
-	// Prepare is not timed. It returns the command, made with ctx, for one place in one round, both counted
-	// from 0. Under turns all places are prepared before any runs. The clock closes the command's Stdin.
-	Prepare func(ctx context.Context, round, place int) (*exec.Cmd, error)
+	// Prepare is not timed. It returns the command for one place in one round, both counted
+	// from 0. Under turns all places are prepared before any runs.
+	Prepare func(ctx context.Context, round, place int) (Command, error)
 }
+
+// A Failure is that of one contender.
+type Failure struct {
+	Name string
+	Err  error
+}
+
+func (f *Failure) Error() string { return f.Name + ": " + f.Err.Error() }
+func (f *Failure) Unwrap() error { return f.Err }
 
 // A Race is contenders that do the same work.
 type Race struct {
@@ -90,7 +100,9 @@ func (c Clock) runRounds(ctx context.Context, race Race) (rounds [][]timedRun, e
 		order, key := random.Perm(len(race.Contenders)), c.roundKey(race, round)
 		runs := findRound(race.Journal, key, order)
 		if runs == nil && !isWarm { // one more round warms the file cache
-			_, err = c.runRound(ctx, race, round, order)
+			if _, err = c.runRound(ctx, race, round, order); err == nil && c.Turn > 0 {
+				err = checkComputes(ctx, race.Contenders[race.Baseline], round)
+			}
 			isWarm = true
 		}
 		if runs == nil && err == nil {
@@ -111,51 +123,23 @@ func (c Clock) runRound(ctx context.Context, race Race, round int, order []int) 
 	for _, i := range order {
 		shuffled = append(shuffled, race.Contenders[i])
 	}
-	runAll := inARow
+	together := 1
 	if c.Turn > 0 {
-		runAll = c.inTurns
+		together = len(order)
 	}
-	printed, seconds, err := runAll(ctx, shuffled, round)
-	if err != nil {
-		return nil, err
-	}
-	for place, i := range order {
-		if printed[place] != race.Output {
-			return nil, fmt.Errorf("%s: %w", shuffled[place].Name, ErrOutputDiffers)
+	for group := range slices.Chunk(shuffled, together) {
+		racers, err := c.race(ctx, group, round, len(runs))
+		if err != nil {
+			return nil, err
 		}
-		runs = append(runs, timedRun{i, seconds[place]})
+		for i, run := range racers {
+			if run.printed != race.Output {
+				return nil, &Failure{group[i].Name, ErrOutputDiffers}
+			}
+			runs = append(runs, timedRun{order[len(runs)], run.spent.Seconds()})
+		}
 	}
 	return runs, nil
-}
-
-func inARow(ctx context.Context, contenders []Contender, round int) (printed []string, seconds []float64, _ error) {
-	printed, seconds = make([]string, len(contenders)), make([]float64, len(contenders))
-	for place, contender := range contenders {
-		command, err := contender.Prepare(ctx, round, place)
-		if err == nil {
-			printed[place], seconds[place], err = Run(command)
-		}
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", contender.Name, err)
-		}
-	}
-	return printed, seconds, nil
-}
-
-// Run runs a command once, on the core that is used for timing, and closes its Stdin.
-func Run(command *exec.Cmd) (printed string, seconds float64, err error) {
-	defer closeInput(command)
-	seconds, err = onOneCore(func() (err error) {
-		printed, err = process.Run(command)
-		return err
-	})
-	return printed, seconds, err
-}
-
-func closeInput(command *exec.Cmd) {
-	if input, ok := command.Stdin.(io.Closer); ok {
-		input.Close()
-	}
 }
 
 func (c Clock) isSatisfied(rounds [][]timedRun, baseline int) bool {

@@ -40,9 +40,26 @@ func evenMachine(r *rand.Rand, rounds int, ratios ...float64) (all [][]timedRun)
 	return all
 }
 
+// luckyMachine has little noise, but every three rounds each build gets a new address, and with it a new speed.
+func luckyMachine(r *rand.Rand, rounds int, ratios ...float64) (all [][]timedRun) {
+	luck := make([]float64, len(ratios))
+	for round := range rounds {
+		var runs []timedRun
+		for _, build := range r.Perm(len(ratios)) {
+			if round%3 == 0 {
+				luck[build] = 0.007 * r.NormFloat64()
+			}
+			runs = append(runs, timedRun{build, ratios[build] * math.Exp(luck[build]+0.001*r.NormFloat64())})
+		}
+		all = append(all, runs)
+	}
+	return all
+}
+
 func TestTheIntervalCoversTheTruth(t *testing.T) {
-	t.Run("in a row", func(t *testing.T) { checkCoverage(t, Clock{}, sharedMachine) })
-	t.Run("in turns", func(t *testing.T) { checkCoverage(t, Clock{Turn: time.Millisecond}, evenMachine) })
+	t.Run("in a row", func(t *testing.T) { checkCoverage(t, Clock{MaxRounds: 30}, sharedMachine) })
+	t.Run("with the luck of addresses", func(t *testing.T) { checkCoverage(t, Clock{MaxRounds: 30, Turn: time.Millisecond}, luckyMachine) })
+	t.Run("in turns", func(t *testing.T) { checkCoverage(t, Clock{MaxRounds: 30, Turn: time.Millisecond}, evenMachine) })
 }
 
 func checkCoverage(t *testing.T, clock Clock, machine func(*rand.Rand, int, ...float64) [][]timedRun) {
@@ -52,7 +69,7 @@ func checkCoverage(t *testing.T, clock Clock, machine func(*rand.Rand, int, ...f
 	covered, widths := 0, 0.0
 	for range trials {
 		changes := clock.changesOf(machine(r, 30, truth...), 1)
-		assert.Equal(t, Change{1, 0}, changes[1])
+		assert.Equal(t, "+0.0% ±0.0", changes[1].String())
 		for _, build := range []int{0, 2, 3} {
 			if widths += changes[build].Margin / truth[build]; 100*math.Abs(changes[build].Ratio-truth[build]) <= changes[build].Margin {
 				covered++

@@ -10,7 +10,7 @@ import (
 
 // roundKey adds the clock's own part to all that makes two timed rounds comparable.
 func (c Clock) roundKey(race Race, round int) journal.Key {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %s %q %d", race.Key, c.Turn, Processor(), round))
+	return sha256.Sum256(fmt.Appendf(nil, "%q %s %q %d %d", race.Key, c.Turn, Processor(), round, c.Placement(round)))
 }
 
 func keepRound(timed *journal.Journal, key journal.Key, runs []timedRun) error {

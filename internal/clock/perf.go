@@ -26,7 +26,7 @@ var events = []Event{Cycles, Instructions, BranchMisses, ICacheMisses, PageWalks
 const perfRuns = 5
 
 // Counters runs a contender alone, and returns the medians of the hardware counters that this machine has, which may be none.
-func Counters(ctx context.Context, contender Contender) (map[Event]int64, error) {
+func Counters(ctx context.Context, contender Contender, round int) (map[Event]int64, error) {
 	report, err := os.CreateTemp("", "perf")
 	if err != nil {
 		return nil, err
@@ -42,13 +42,13 @@ func Counters(ctx context.Context, contender Contender) (map[Event]int64, error)
 		return nil, nil
 	}
 	counts := map[Event][]int64{}
-	for round := range perfRuns {
+	for range perfRuns {
 		command, err := contender.Prepare(ctx, round, 0)
 		if err != nil {
 			return nil, err
 		}
 		command.Path, command.Args = probe.Path, slices.Concat([]string{"perf"}, options, []string{"--", command.Path}, command.Args[1:])
-		if _, _, err := Run(command); err != nil {
+		if _, err := Run(command); err != nil {
 			return nil, err
 		}
 		for event, n := range readPerf(report.Name()) {

@@ -1,10 +1,10 @@
 package clock
 
 import (
+	"os"
 	"os/exec"
 	"runtime"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,32 +26,34 @@ func timesOnSmallCore() (isSmall bool) {
 	return isSmall
 }
 
-// onOneCore times some work. A process that it starts stays on the [timingCore].
-func onOneCore(work func() error) (seconds float64, err error) {
+// onOneCore starts a process, which then stays on the [timingCore].
+func onOneCore(start func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var allowed, chosen unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return 0, err
+		return err
 	}
 	core, _ := timingCore(coresOf(&allowed), largeCores())
 	chosen.Set(core)
 	if err := unix.SchedSetaffinity(0, &chosen); err != nil {
-		return 0, err
+		return err
 	}
 	defer unix.SchedSetaffinity(0, &allowed)
-	start := time.Now()
-	err = work()
-	return time.Since(start).Seconds(), err
+	return start()
 }
 
 // inOwnGroup lets a command be paused and killed together with its children.
-func inOwnGroup(command *exec.Cmd) *exec.Cmd {
+func inOwnGroup(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return unix.Kill(-command.Process.Pid, unix.SIGKILL) }
-	return command
 }
 
 // These fail only for a group that has just ended, which Wait then tells.
 func pause(command *exec.Cmd)  { _ = unix.Kill(-command.Process.Pid, unix.SIGSTOP) }
 func resume(command *exec.Cmd) { _ = unix.Kill(-command.Process.Pid, unix.SIGCONT) }
+
+// preemptions returns how often the kernel took the core from a process that has ended.
+func preemptions(state *os.ProcessState) int64 {
+	return int64(state.SysUsage().(*syscall.Rusage).Nivcsw)
+}

@@ -4,14 +4,16 @@ package clock
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 )
 
-func onOneCore(func() error) (float64, error) { return 0, errors.New("timing needs Linux") }
+func onOneCore(func() error) error { return errors.New("timing needs Linux") }
 
-func inOwnGroup(command *exec.Cmd) *exec.Cmd { return command }
+func inOwnGroup(*exec.Cmd) {}
+func pause(*exec.Cmd)      {}
+func resume(*exec.Cmd)     {}
 
-func pause(*exec.Cmd)  {}
-func resume(*exec.Cmd) {}
+func preemptions(*os.ProcessState) int64 { return 0 }
 
 func timesOnSmallCore() bool { return false }

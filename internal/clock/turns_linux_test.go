@@ -16,8 +16,8 @@ import (
 
 func scripted(scripts ...string) (contenders []Contender) {
 	for i, script := range scripts {
-		contenders = append(contenders, Contender{string(rune('a' + i)), func(ctx context.Context, _, _ int) (*exec.Cmd, error) {
-			return exec.CommandContext(ctx, "sh", "-c", script), nil
+		contenders = append(contenders, Contender{string(rune('a' + i)), func(ctx context.Context, _, _ int) (Command, error) {
+			return Command{Cmd: exec.CommandContext(ctx, "sh", "-c", script)}, nil
 		}})
 	}
 	return contenders
@@ -59,15 +59,25 @@ func TestOneRunsWhileTheOtherAndItsChildrenAreStopped(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	start := time.Now()
-	printed, seconds, err := shortTurns.inTurns(ctx, contenders, 0)
+	runs, err := shortTurns.race(ctx, contenders, 0, 0)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"a\n", "b\n"}, printed)
-	assert.Less(t, seconds[0]+seconds[1], time.Since(start).Seconds(), "no moment counts for both")
+	assert.Equal(t, []string{"a\n", "b\n"}, []string{runs[0].printed, runs[1].printed})
+	assert.Less(t, runs[0].spent+runs[1].spent, time.Since(start), "no moment counts for both")
 }
 
 func TestAFailedRunEndsTheOthers(t *testing.T) {
 	contenders := scripted("(while :; do :; done) & wait", "echo broken >&2; exit 3")
-	_, _, err := shortTurns.inTurns(t.Context(), contenders, 0) // it returns only once no child holds the first one's output open
+	_, err := shortTurns.race(t.Context(), contenders, 0, 0) // it returns only once no child holds the first one's output open
 	assert.ErrorContains(t, err, "b: ")
 	assert.ErrorContains(t, err, "exit status 3\nbroken")
+}
+
+func TestAProgramThatSleepsTakesNoTurns(t *testing.T) {
+	sleepers := Race{Contenders: scripted("exec sleep 0.5", "exec sleep 0.5")}
+	_, err := Clock{MaxRounds: 1, Turn: 10 * time.Millisecond}.Time(t.Context(), sleepers)
+	assert.ErrorIs(t, err, ErrWaits)
+
+	timings, err := Clock{MaxRounds: 1}.Time(t.Context(), sleepers)
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, timings[0].Seconds[0], 0.5)
 }

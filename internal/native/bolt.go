@@ -2,170 +2,141 @@ package native
 
 import (
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/clock/process"
+	"github.com/tracesched/tracesched/internal/clock/standin"
+	"github.com/tracesched/tracesched/internal/optimize"
 )
 
-// boltOptions are those that BOLT's authors recommend for layout. None brings huge pages.
-var boltOptions = []string{"reorder-blocks=ext-tsp", "reorder-functions=cdsort", "split-functions", "split-all-cold", "split-eh"}
+// Bolt is the rival with the options of BOLT's README. None of the sets brings huge pages.
+const Bolt = "bolt"
 
-// buildBolt rewrites clang's own build, on a profile of the same training runs. A
-// name such as bolt+reorder-functions=random adds options, or replaces the usual ones.
-func (r *round) buildBolt(ctx context.Context, l *layout) (err error) {
-	if r.boltProfile == "" {
-		if r.boltProfile, err = r.trainBolt(ctx); err != nil {
-			return err
-		}
-	}
-	options := strings.Split(l.name, "+")[1:]
-	for _, usual := range boltOptions {
-		name, _, _ := strings.Cut(usual, "=")
-		if !slices.ContainsFunc(options, func(own string) bool { return strings.HasPrefix(own+"=", name+"=") }) {
-			options = append(options, usual)
-		}
-	}
-	args := []string{"-data=" + r.boltProfile}
-	for _, option := range options {
-		args = append(args, "-"+option)
-	}
-	return r.runBolt(ctx, l, args, r.boltProfile)
+const (
+	readmeOptions = "reorder-blocks=ext-tsp reorder-functions=cdsort split-functions split-all-cold split-eh"
+	copyOptions   = "split-strategy=cdsplit tail-duplication=cache"
+)
+
+// boltSets add to those. Two are what the builds of rustc and CPython give it.
+var boltSets = map[string]string{
+	Bolt:           "",
+	"bolt-copies":  copyOptions,
+	"bolt-rustc":   "split-strategy=cdsplit jump-tables=move icf=all",
+	"bolt-cpython": "icf=1 inline-all inline-ap reorder-functions-use-hot-size peepholes=none jump-tables=aggressive indirect-call-promotion=all frame-opt=hot",
+	"bolt-all":     copyOptions + " icf=1 jump-tables=aggressive indirect-call-promotion=all peepholes=all inline-small-functions inline-ap simplify-rodata-loads frame-opt=hot",
 }
 
-// runBolt makes a build from clang's own, and from the other files that args name.
-func (r *round) runBolt(ctx context.Context, l *layout, args []string, files ...string) error {
-	base := r.layouts[0].binary
-	args = append([]string{base, "-o", l.binary}, args...)
-	return r.step(l.binary, args, append(files, r.tools.bolt, base), func() error {
-		r.log(l.name + ": rewriting")
-		_, err := process.Output(ctx, r.tools.bolt, args...)
-		return err
-	})
-}
+// BoltRivals returns the names of the sets.
+func BoltRivals() []string { return slices.Sorted(maps.Keys(boltSets)) }
 
-// trainBolt returns the profile of all training runs.
-//
-// BOLT's authors have each process write a profile of its own, which one that ends by _exit never does. If that
-// misses the work, the run is made again with counters that a process shares with its forks.
-func (r *round) trainBolt(ctx context.Context) (string, error) {
-	var profiles []string
-	for _, in := range r.Train {
-		profile, err := r.profileByBolt(ctx, "bolt-instrumented", in, "--instrumentation-file-append-pid")
-		if errors.Is(err, errBoltMissed) {
-			profile, err = r.profileByBolt(ctx, "bolt-instrumented-shared", in)
-		}
-		if err != nil {
-			return "", err
-		}
-		profiles = append(profiles, profile)
-	}
-	merged := r.path("train.fdata")
-	return merged, mergeBoltProfiles(merged, profiles)
-}
-
-func (r *round) profileByBolt(ctx context.Context, name string, in Input, options ...string) (string, error) {
-	counting := r.newLayout(name, rival)
-	raw, profile := counting.path("raw"), counting.path(in.id()+".fdata")
-	if err := r.runBolt(ctx, counting, append(options, "-instrument", "--instrumentation-file="+filepath.Join(raw, "process"))); err != nil {
-		return "", err
-	}
-	err := r.runStep(ctx, profile, counting, in, func() error {
-		if err := errors.Join(os.RemoveAll(raw), os.Mkdir(raw, 0o777)); err != nil {
-			return err
-		}
-		defer os.RemoveAll(raw)
-		if err := r.train(ctx, counting.binary, in); err != nil {
-			return err
-		}
-		entries, err := os.ReadDir(raw)
-		var processes []string
-		for _, entry := range entries {
-			processes = append(processes, filepath.Join(raw, entry.Name()))
-		}
-		return errors.Join(err, mergeBoltProfiles(profile, processes))
-	})
-	if err != nil {
-		return "", err
-	}
-	return profile, r.checkBoltProfile(profile, in)
-}
-
-// readBoltProfiles adds up the counts of each edge. A line is "KIND FUNCTION OFFSET KIND FUNCTION OFFSET MISPREDICTS COUNT".
-func readBoltProfiles(paths ...string) (map[string]int64, error) {
-	counts := map[string]int64{}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(text)) {
-			fields := strings.Fields(line)
-			if len(fields) < 8 {
-				return nil, fmt.Errorf("%s: %.80q is no edge of a BOLT profile", path, line)
-			}
-			last := len(fields) - 1
-			n, err := strconv.ParseInt(fields[last], 10, 64)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			counts[strings.Join(fields[:last], " ")] += n
+// boltOptions returns those of a rival. A name such as bolt+reorder-functions=random adds options, or replaces those of its set.
+func boltOptions(name string) (options []string, isBolt bool) {
+	own := strings.Split(name, "+")
+	set, isBolt := boltSets[own[0]]
+	for _, option := range slices.Concat(own[1:], strings.Fields(set), strings.Fields(readmeOptions)) {
+		key, _, _ := strings.Cut(option, "=")
+		if !slices.ContainsFunc(options, func(given string) bool { return strings.HasPrefix(given+"=", "-"+key+"=") }) {
+			options = append(options, "-"+option)
 		}
 	}
-	return counts, nil
+	return options, isBolt
 }
 
-// mergeBoltProfiles sorts its lines, so that the same counts give the same file.
-func mergeBoltProfiles(merged string, paths []string) error {
-	counts, err := readBoltProfiles(paths...)
+var errNoBolt = errors.New("BOLT is not installed: apt-get install bolt-22 libbolt-22-dev")
+
+// findBolt returns the newest, or "".
+func findBolt() string {
+	installed, _ := filepath.Glob("/usr/lib/llvm-*/bin/llvm-bolt") // the pattern is well formed
+	slices.Reverse(installed)
+	path, _ := filepath.EvalSymlinks(newest(append(installed, "llvm-bolt")...)) // it looks for its run-time library beside itself
+	return strings.TrimPrefix(path, ".")
+}
+
+// suitsBolt tells why BOLT cannot take the target.
+func (r *round) suitsBolt() error {
+	file, err := elf.Open(r.filesOf(nil)[r.targets[0]])
 	if err != nil {
 		return err
 	}
-	var lines []string
-	for edge, n := range counts {
-		lines = append(lines, fmt.Sprintln(edge, n))
+	defer file.Close()
+	switch {
+	case findBolt() == "":
+		return errNoBolt
+	case len(r.targets) > 1:
+		return errors.New("BOLT takes one file, and -objects names several")
+	case file.Section(".rela.text") == nil || file.Section(".symtab") == nil:
+		return errors.New("BOLT needs symbols and relocations: link with -Wl,--emit-relocs, and do not strip")
 	}
-	slices.Sort(lines)
-	return os.WriteFile(merged, []byte(strings.Join(lines, "")), 0o666)
+	return nil
 }
 
-// missedPercent is the share of the recorded jumps that may lie in functions where BOLT counted less than half of them.
-const missedPercent = 5
-
-var errBoltMissed = errors.New("BOLT's profile missed the work")
-
-// checkBoltProfile holds BOLT's profile against the recording that the schedulers see, which is of the same binary.
-func (r *round) checkBoltProfile(profile string, in Input) error {
-	edges, readErr := readBoltProfiles(profile)
-	exe, jumps, err := r.recordedJumps(in)
-	if err := errors.Join(readErr, err); err != nil {
+// runBolt rewrites the first build, on a profile of the same training runs.
+func (r *round) runBolt(ctx context.Context, b *build) error {
+	if err := r.suitsBolt(); err != nil {
 		return err
 	}
-	counted := map[string]int64{}
-	for edge, n := range edges {
-		symbol, _, _ := strings.Cut(strings.Fields(edge)[1], "/") // a local one is numbered, as in f/1
-		counted[symbol] += n
+	profile, err := r.boltProfile()
+	if err != nil {
+		return err
 	}
-	var all, missed int64
-	for f, n := range jumps {
-		var seen int64
-		for _, symbol := range exe.Funcs[f].Symbols {
-			seen += counted[symbol]
+	options, _ := boltOptions(b.name)
+	options, b.left = append(options, "-data="+profile.path), profile.missed
+	if b.files, b.remake, err = r.bolt(ctx, b.folder, options, profile.path); err != nil {
+		return err
+	}
+	leader, err := firstFunction(b.files[r.targets[0]])
+	// BOLT has no option to shift its code, but padding after the first function shifts all the rest.
+	b.place = func(ctx context.Context, folder string, lines int) (standin.Files, error) {
+		padding := fmt.Sprintf("-pad-funcs=%s(/.*)?:%d", regexp.QuoteMeta(leader), lines*optimize.LineBytes)
+		files, _, err := r.bolt(ctx, folder, append(slices.Clip(options), padding), profile.path)
+		return files, err
+	}
+	return err
+}
+
+// bolt writes the rewritten target and BOLT's log into a folder, and returns the command too. The options name the inputs.
+func (r *round) bolt(ctx context.Context, folder string, options []string, inputs ...string) (standin.Files, string, error) {
+	target, tool := r.targets[0], findBolt()
+	original, output := r.filesOf(nil)[target], filepath.Join(folder, filepath.Base(target))
+	args := append([]string{original, "-o", output}, options...)
+	err := r.step(output, args, append(inputs, tool, original), func() error {
+		log, err := exec.CommandContext(ctx, tool, append(args, "-v=1")...).CombinedOutput()
+		path := filepath.Join(folder, "bolt.log")
+		if err != nil {
+			err = fmt.Errorf("BOLT: %w; see %s\n%s", err, path, process.Tail(string(log)))
 		}
-		if all += n; 2*seen >= n {
-			jumps[f] = 0
+		return errors.Join(err, os.WriteFile(path, log, 0o666))
+	})
+	return standin.Files{target: output}, shellquote.Join(append([]string{tool}, args...)...), err
+}
+
+// firstFunction names the one that BOLT's code starts with.
+func firstFunction(path string) (string, error) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, first := file.Section(".text"), elf.Symbol{Value: ^uint64(0)}
+	for _, s := range binary.FuncSymbols(file) {
+		if text != nil && s.Size > 0 && text.Addr <= s.Value && s.Value < first.Value {
+			first = s
 		}
-		missed += jumps[f]
 	}
-	if missed <= max(fewJumps, all/100*missedPercent) {
-		return nil
+	if first.Name == "" {
+		return "", errors.New("BOLT's output has no functions in .text")
 	}
-	return fmt.Errorf("%w: it lacks functions with %.0f%% of the %s input's jumps, such as %s. BOLT passes over computed gotos and some switches "+
-		"unless they are compiled with -fno-pie and linked with -no-pie, and sees nothing unless some process ends by exit. Change that, or leave bolt out of -rivals",
-		errBoltMissed, 100*float64(missed)/float64(all), in.id(), exe.Funcs[slices.Index(jumps, slices.Max(jumps))].Symbols[0])
+	return first.Name, nil
 }

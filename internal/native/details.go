@@ -2,30 +2,31 @@ package native
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/files/csvfile"
 	"github.com/tracesched/tracesched/internal/result"
-	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
-// The jumps in counts.csv are the executable's alone.
+// The jumps in counts.csv are those of the files that are laid out.
 var (
 	countsHeader = []string{
-		"program", "layout", "counts", "input", "estimated_taken", "predicted_taken", "taken", "cond_taken", "jumps", "indirect", "tail_calls",
-		"instructions", "icache", "icache_misses",
+		"program", "layout", "counts", "input", "predicted_taken", "taken", "cond_taken", "jumps", "indirect", "tail_calls",
+		"instructions", "icache", "icache_misses", "left_percent",
 	}
-	timesHeader = []string{"program", "layout", "counts", "rounds", "min_ms", "q1_ms", "median_ms", "q3_ms", "max_ms", "q1_ratio", "median_ratio", "q3_ratio"}
-	runsHeader  = []string{"program", "layout", "counts", "round", "place", "ms"}
+	timesHeader    = []string{"program", "layout", "counts", "rounds", "min_ms", "q1_ms", "median_ms", "q3_ms", "max_ms", "q1_ratio", "median_ratio", "q3_ratio"}
+	runsHeader     = []string{"program", "layout", "counts", "round", "place", "ms"}
+	controlsHeader = []string{"program", "layout", "ratio", "margin"}
 )
 
 func countsWord(isExact bool) string {
@@ -35,15 +36,34 @@ func countsWord(isExact bool) string {
 	return "estimated"
 }
 
-// jumpsOf counts the taken jumps within the executable's functions, and those from one to another.
-func jumpsOf(r *recording.Recording) (within cost.Branches, tailCalls int64) {
-	exe := &r.Objects[0]
-	for _, ran := range r.Ranges {
-		counter := map[cfg.Transfer]*int64{cfg.Taken: &within.CondTaken, cfg.DirectJump: &within.Jumps, cfg.IndirectJump: &within.Indirect}[ran.Transfer]
-		switch {
-		case counter == nil || ran.Start.Object != 0:
-		case exe.Funcs[exe.FuncAt(ran.Start.Offset)].Symbols == nil: // one of the linker's stubs
-		case ran.Target.Object == 0 && exe.Funcs[exe.FuncAt(ran.Start.Offset)].Main == exe.Funcs[exe.FuncAt(ran.Target.Offset)].Main:
+func (r *round) isTarget(o binary.Object) bool {
+	return slices.ContainsFunc(r.targets, func(target string) bool { return filepath.Base(target) == o.Name })
+}
+
+// A work is what one function did in a run.
+type work struct{ instructions, jumps int64 }
+
+// workIn returns that of each function of an object.
+func workIn(run *recording.Recording, object int) []work {
+	all := make([]work, len(run.Objects[object].Funcs))
+	for _, ran := range run.Ranges {
+		if ran.Start.Object == object {
+			w := &all[run.Objects[object].FuncAt(ran.Start.Offset)]
+			if w.instructions += ran.Count * int64(ran.Instructions); cfg.Taken <= ran.Transfer && ran.Transfer <= cfg.IndirectJump {
+				w.jumps += ran.Count
+			}
+		}
+	}
+	return all
+}
+
+// jumpsOf counts the taken jumps within the targets' functions, and those from one to another.
+func (r *round) jumpsOf(run *recording.Recording) (within cost.Branches, tailCalls int64) {
+	counters := map[cfg.Transfer]*int64{cfg.Taken: &within.CondTaken, cfg.DirectJump: &within.Jumps, cfg.IndirectJump: &within.Indirect}
+	for _, ran := range run.Ranges {
+		switch counter, o := counters[ran.Transfer], &run.Objects[ran.Start.Object]; {
+		case counter == nil || !r.isTarget(*o):
+		case ran.Target.Object == ran.Start.Object && o.Funcs[o.FuncAt(ran.Start.Offset)].Main == o.Funcs[o.FuncAt(ran.Target.Offset)].Main:
 			*counter += ran.Count
 		default:
 			tailCalls += ran.Count
@@ -53,63 +73,37 @@ func jumpsOf(r *recording.Recording) (within cost.Branches, tailCalls int64) {
 }
 
 // count returns a line of counts.csv.
-func (r *round) count(ctx context.Context, l *layout, in Input, row result.Row) ([]string, error) {
-	recorded, err := source.File{Name: l.recording(in)}.Recording()
+func (r *round) count(b *build, in Input, row result.Row) ([]string, error) {
+	run, err := b.header(in)
 	if err != nil {
 		return nil, err
 	}
-	within, tailCalls := jumpsOf(recorded)
-	var predicted, estimate string
-	if n, _ := row.Count(result.Taken); l == r.layouts[0] {
-		r.takenOutside[in.id()] = n - within.Taken()
-	}
+	within, tailCalls := r.jumpsOf(run)
+	var predicted, left string
 	if n, ok := row.Count(result.PredictedTaken); ok {
-		// A prediction replays the first build's run. In this build's, the unwinder may do other work.
-		predicted = fmt.Sprint(n - r.takenOutside[in.id()])
+		whole, _ := row.Count(result.Taken)
+		predicted = fmt.Sprint(n - (whole - within.Taken())) // so the whole process's error shows here
 	}
-	// The estimates are of all training runs together.
-	if in.isTraining() && len(r.Train) == 1 && !l.isExact() {
-		if estimate, err = r.estimateTaken(ctx, l); err != nil {
-			return nil, err
-		}
+	if b.isExact() {
+		left = points(100 * b.left)
 	}
 	return []string{
-		r.Name, l.name, countsWord(l.isExact()), in.id(), estimate, predicted,
+		r.Name, b.name, countsWord(b.isExact()), in.id(), predicted,
 		fmt.Sprint(within.Taken()), fmt.Sprint(within.CondTaken), fmt.Sprint(within.Jumps), fmt.Sprint(within.Indirect), fmt.Sprint(tailCalls),
-		row.Text(result.Instructions), row.Text(result.ICache), row.Text(result.ICacheMisses),
+		row.Text(result.Instructions), row.Text(result.ICache), row.Text(result.ICacheMisses), left,
 	}, nil
 }
 
-// estimateTaken scores a layout on the estimates that it was made from.
-func (r *round) estimateTaken(ctx context.Context, l *layout) (string, error) {
-	built, spec := r.layouts[0], l.spec
-	if l.kind == rival {
-		built, spec = l, asBuilt()
-	}
-	s, err := r.loadEstimates(ctx, built)
-	if err != nil {
-		return "", err
-	}
-	laid, err := r.layOut(ctx, s, spec)
-	if err != nil {
-		return "", err
-	}
-	image, taken := cost.Place(laid.Graphs, laid.Layout, spec.Training(laid.Profile)), int64(0)
-	for f, counts := range laid.Profile {
-		taken += image.Branches(f, counts).Taken()
-	}
-	return fmt.Sprint(taken), nil
-}
-
 // DetailFiles are those that [Outcome.WriteDetails] writes.
-var DetailFiles = []string{"counts.csv", "times.csv", "runs.csv"}
+var DetailFiles = []string{"counts.csv", "times.csv", "runs.csv", "controls.csv"}
 
-// WriteDetails writes counts.csv, runs.csv with each timed run, and times.csv with their quantiles, into a folder.
+// WriteDetails writes counts.csv, runs.csv with each timed run, times.csv with their quantiles, and controls.csv into a folder.
 func (o *Outcome) WriteDetails(folder string) error {
 	counts, times, runs := filepath.Join(folder, "counts.csv"), filepath.Join(folder, "times.csv"), filepath.Join(folder, "runs.csv")
+	controls := filepath.Join(folder, "controls.csv")
 	err := writeCSV(counts, countsHeader, o.Counts)
 	if o.Timings == nil { // an earlier round's must not pass for this one's
-		return errors.Join(err, os.RemoveAll(times), os.RemoveAll(runs))
+		return errors.Join(err, os.RemoveAll(times), os.RemoveAll(runs), os.RemoveAll(controls))
 	}
 	var timeLines, runLines [][]string
 	for _, t := range o.Timings {
@@ -126,7 +120,7 @@ func (o *Outcome) WriteDetails(folder string) error {
 			runLines = append(runLines, append(build, fmt.Sprint(round+1), fmt.Sprint(t.Places[round]+1), milliseconds(seconds)))
 		}
 	}
-	return errors.Join(err, writeCSV(times, timesHeader, timeLines), writeCSV(runs, runsHeader, runLines))
+	return errors.Join(err, writeCSV(times, timesHeader, timeLines), writeCSV(runs, runsHeader, runLines), writeCSV(controls, controlsHeader, o.Controls))
 }
 
 func milliseconds(seconds float64) string { return fmt.Sprintf("%.3f", 1000*seconds) }

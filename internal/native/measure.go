@@ -1,122 +1,137 @@
 package native
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/clock/process"
-	"github.com/tracesched/tracesched/internal/emit/clang"
-	"github.com/tracesched/tracesched/internal/files/atomicfile"
+	"github.com/tracesched/tracesched/internal/optimize"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/source/record"
+	"github.com/tracesched/tracesched/internal/source/recording"
 	"github.com/tracesched/tracesched/internal/study"
 	"github.com/tracesched/tracesched/internal/study/setting"
-	"github.com/tracesched/tracesched/sched"
 )
 
-func (l *layout) recording(in Input) string { return l.path(in.id() + ".rec") }
+func (b *build) recording(in Input) source.File { return source.File{Name: b.path(in.id() + ".rec")} }
+
+func (b *build) header(in Input) (*recording.Recording, error) { return b.recording(in).Recording() }
+
+// recorded is what a recording does not hold of its run.
+type recorded struct {
+	Printed, Program string
+	Files            []record.File
+	Hashes           []string // of those, so that -resume sees one change
+}
+
+func (run recorded) hashes() (hashes []string) {
+	for _, file := range run.Files {
+		hash, _ := hashFile(file.Path) // one that is gone has none
+		hashes = append(hashes, hash)
+	}
+	return hashes
+}
 
 // record runs a build under the recorder, and holds what it prints to the first build's.
-func (r *round) record(ctx context.Context, l *layout, in Input) error {
-	printedPath := l.path(in.id() + ".out")
-	err := r.runStep(ctx, l.recording(in), l, in, func() error {
-		r.log(fmt.Sprintf("%s: recording the %s input", l, in.id()))
-		stdin, err := r.prepare(ctx, l.binary, in)
-		if err != nil {
-			return err
-		}
-		defer stdin.Close()
-		var stdout, stderr strings.Builder
-		outcome, err := record.Run(ctx, record.Request{
-			Command: append([]string{r.Exe}, in.Args...), Stdin: stdin, Stdout: &stdout, Stderr: &stderr,
-			Exe: filepath.Base(r.Exe), Readobj: r.tools.readobj, SkipMap: l != r.layouts[0], Path: l.recording(in),
-		})
-		if err == nil && outcome.ExitStatus != 0 {
-			err = fmt.Errorf("on the %s input it exited with status %d", in.id(), outcome.ExitStatus)
-		}
-		if err != nil {
-			return fmt.Errorf("%w\n%s", err, process.Tail(stderr.String()))
-		}
-		for _, warning := range outcome.Warnings {
-			r.log(l.String() + ": " + warning)
-		}
-		return os.WriteFile(printedPath, []byte(stdout.String()), 0o600)
-	})
+func (r *round) record(ctx context.Context, b *build, in Input) error {
+	r.running.Lock()
+	defer r.running.Unlock()
+	files, path := r.filesOf(b.files), b.path(in.id()+".run")
+	command, err := r.command(ctx, files, in, "") // -before may be the one to write the input
 	if err != nil {
 		return err
 	}
-	printed, err := os.ReadFile(printedPath)
-	if want, known := r.printed[in.id()]; err == nil && known && want != string(printed) {
+	defer command.Stdin.(io.Closer).Close()
+	var run recorded
+	if load(path, &run) != nil || !slices.Equal(run.Hashes, run.hashes()) {
+		_ = os.Remove(b.recording(in).Name) // there may be none
+	}
+	inputs := slices.Concat(in.files(), slices.Sorted(maps.Values(files)), []string{r.Exe})
+	err = r.step(b.recording(in).Name, append([]string{r.Before}, in.Args...), inputs, func() (err error) {
+		r.log(fmt.Sprintf("%s: recording the %s input", b.name, in.id()))
+		run, err = r.runRecorder(ctx, b, in, command)
+		return cmp.Or(err, store(path, &run))
+	})
+	if b == r.builds[0] {
+		r.recorded[in.id()] = run
+	} else if err == nil && run.Printed != r.recorded[in.id()].Printed {
 		return fmt.Errorf("on the %s input %w", in.id(), clock.ErrOutputDiffers)
 	}
-	r.printed[in.id()] = string(printed)
-	return cmp.Or(err, r.checkFairness(l, in))
+	return err
 }
 
-// measure adds a build's rows. The first build is recorded on every input, since the schedulers train on it.
-func (r *round) measure(ctx context.Context, l *layout, outcome *Outcome) error {
-	isFirst := l == r.layouts[0]
-	for _, in := range r.Inputs() {
-		if !isFirst && !r.isMeasured(in) {
-			continue
-		}
-		if err := r.record(ctx, l, in); err != nil {
-			return err
-		}
-		if isFirst && in.isTraining() {
-			if err := r.checkClangProfile(in); err != nil {
-				return err
-			}
+func (r *round) runRecorder(ctx context.Context, b *build, in Input, command clock.Command) (recorded, error) {
+	var stdout, stderr strings.Builder
+	request := record.Request{
+		Command: append([]string{command.Path}, in.Args...), Env: command.Env, Stdin: command.Stdin, Stdout: &stdout, Stderr: &stderr,
+		StandIns: command.StandIns, Exe: r.recorded[r.Train[0].id()].Program, SkipMap: true, Path: b.recording(in).Name,
+	}
+	if r.Build != "" {
+		request.Exe = filepath.Base(r.Exe)
+	}
+	_ = os.Remove(request.Path) // a failed run would leave it
+	outcome, err := record.Run(ctx, request)
+	if err == nil && outcome.ExitStatus != 0 {
+		err = fmt.Errorf("on the %s input it exited with status %d", in.id(), outcome.ExitStatus)
+	}
+	if err != nil {
+		return recorded{}, fmt.Errorf("%w\n%s", err, process.Tail(stderr.String()))
+	}
+	for _, warning := range outcome.Warnings {
+		r.log(b.name + ": " + warning)
+	}
+	run := recorded{Printed: stdout.String(), Program: outcome.Program, Files: outcome.Files}
+	run.Hashes = run.hashes()
+	for target, file := range b.files {
+		if !slices.ContainsFunc(run.Files, func(ran record.File) bool { return ran.Path == file }) {
+			return run, fmt.Errorf("its %s did not run: without a mount namespace, only -exe and the libraries that it finds by name can be replaced", filepath.Base(target))
 		}
 	}
-	for _, in := range r.Inputs() {
-		if r.isMeasured(in) {
-			if err := r.addRows(ctx, l, in, outcome); err != nil {
+	return run, nil
+}
+
+func (r *round) measuredInputs() []Input {
+	return slices.DeleteFunc(r.Inputs(), func(in Input) bool { return in.isTraining() && !r.MeasureTraining })
+}
+
+// measure gives a build its rows. Predictions, if it has any, are by measured input and machine.
+func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row) error {
+	for i, in := range r.measuredInputs() {
+		if b != r.builds[0] {
+			if err := r.record(ctx, b, in); err != nil {
 				return err
 			}
+		}
+		rows, err := r.simulate(ctx, b.path(in.id()+".measured"), []string{b.recording(in).Name}, func() (*source.Subject, source.LaidOut, error) {
+			return source.LoadAsRecorded(b.recording(in))
+		})
+		if err != nil {
+			return err
+		}
+		for m := range rows {
+			if rows[m] = r.relabel(&rows[m], b, in); predicted != nil {
+				taken, _ := predicted[i][m].Count(result.Taken)
+				misses, _ := predicted[i][m].Count(result.ICacheMisses)
+				rows[m].SetCount(result.PredictedTaken, taken)
+				rows[m].SetCount(result.PredictedMisses, misses)
+				rows[m].Copy(result.CopiedBytes, &predicted[i][m])
+			}
+		}
+		count, err := r.count(b, in, rows[0])
+		if b.rows, b.counts = append(b.rows, rows...), append(b.counts, count); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func (r *round) isMeasured(in Input) bool { return r.MeasureTraining || !in.isTraining() }
-
-func (r *round) addRows(ctx context.Context, l *layout, in Input, outcome *Outcome) error {
-	rows, err := r.simulate(ctx, l.path(in.id()+".measured"), "", l.recording(in), nil, func(s *source.Subject) (source.LaidOut, error) {
-		laid, err := r.layOut(ctx, s, asBuilt())
-		laid.Profile = nil // every branch keeps its sense
-		return laid, err
-	})
-	var predicted []result.Row
-	if err == nil && l.kind != rival {
-		predicted, err = r.predict(ctx, l, in)
-	}
-	if err != nil {
-		return err
-	}
-	for i := range rows {
-		rows[i] = r.relabel(&rows[i], l, in, outcome.Columns)
-	}
-	for i := range predicted {
-		taken, _ := predicted[i].Count(result.Taken)
-		misses, _ := predicted[i].Count(result.ICacheMisses)
-		rows[i].SetCount(result.PredictedTaken, taken)
-		rows[i].SetCount(result.PredictedMisses, misses)
-		rows[i].Copy(result.CopiedBytes, &predicted[i])
-	}
-	count, err := r.count(ctx, l, in, rows[0])
-	outcome.Rows, outcome.Counts = append(outcome.Rows, rows...), append(outcome.Counts, count)
-	return err
 }
 
 // These depend on how a binary happens to be cut into blocks and functions, so builds cannot be compared by them.
@@ -124,100 +139,34 @@ var incomparable = []*result.Column{
 	result.Transfers, result.Fallthroughs, result.Traces, result.TraceExits, result.CodeBytes, result.ExtTSP, result.TakenBound, result.Unmoved, result.Objects,
 }
 
-func (r *round) relabel(measured *result.Row, l *layout, in Input, columns result.Schema) (row result.Row) {
-	for _, c := range columns {
+func (r *round) relabel(measured *result.Row, b *build, in Input) (row result.Row) {
+	for _, c := range r.columns {
 		if !slices.Contains(incomparable, c) {
 			row.Copy(c, measured)
 		}
 	}
 	row.SetText(result.Program, r.Name)
-	row.SetText(result.Sched, l.String())
+	row.SetText(result.Sched, b.name)
 	row.SetText(result.Train, r.trainLabel())
 	row.SetText(result.Ref, in.label())
 	if in.isTraining() { // so that no report averages it with the ref input
 		row.SetText(result.TrainOn, setting.OnRef)
 	}
-	study.LabelAim(&row, l.spec, r.values())
+	if b.spec != nil {
+		study.LabelAim(&row, *b.spec, r.values())
+	}
 	return row
 }
 
-// asBuilt keeps a binary's own order.
-func asBuilt() sched.Spec {
-	spec, _ := sched.Source().With() // it needs no parameter
-	return spec
-}
-
-func (r *round) layOut(ctx context.Context, s *source.Subject, spec sched.Spec) (source.LaidOut, error) {
-	profiled, err := s.Train(ctx, setting.OnTrain)
-	if err != nil {
-		return source.LaidOut{}, err
-	}
-	return s.Layout(spec, profiled, r.values())
-}
-
-// simulate returns a row for each machine. It keeps them in target for -resume, so layoutKey must tell
-// layOut's answers apart. The graphs have all functions that ran in the recording, or in the others.
-func (r *round) simulate(ctx context.Context, target, layoutKey, recording string, others []string,
-	layOut func(*source.Subject) (source.LaidOut, error)) (rows []result.Row, _ error) {
-	names := append(others, recording)
-	machines := r.Sweep.Expand(r.values(), setting.Measuring, setting.Runs)
-	err := r.step(target, []string{layoutKey, study.MeasuringKey(machines, r.Models)}, names, func() error {
-		ledger := source.NewLedger()
-		files := source.Distinct(filesOf(names, ledger))
-		s, err := source.Load(ctx, source.File{Name: recording, Ledger: ledger}, r.values(), source.Inputs{Recordings: files})
-		if err != nil {
-			return err
+// simulate returns a row for each machine. It keeps them in target for -resume, so the files must tell one layout and run from another.
+func (r *round) simulate(ctx context.Context, target string, files []string, layOut func() (*source.Subject, source.LaidOut, error)) (rows []result.Row, _ error) {
+	machines := r.Sweep.Expand(r.Sweep.First(optimize.RecordedTraits), setting.Measuring, setting.Runs)
+	err := r.step(target, []string{study.MeasuringKey(machines, r.Models)}, files, func() error {
+		s, laid, err := layOut()
+		if err == nil {
+			rows, err = study.Measure(ctx, s, laid, r.Sweep, r.Models)
 		}
-		laid, err := layOut(s)
-		if err != nil {
-			return err
-		}
-		measured, err := study.Measure(ctx, s, laid, r.Sweep, r.Models)
-		var data bytes.Buffer
-		if err := cmp.Or(err, source.CheckUnchanged(files), gob.NewEncoder(&data).Encode(measured)); err != nil {
-			return err
-		}
-		return atomicfile.Write(target, data.Bytes())
+		return cmp.Or(err, store(target, &rows))
 	})
-	if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(target)
-	err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&rows))
-	return rows, err
-}
-
-// predict lays the pieces out as clang and lld will, from the recordings of clang's own build alone.
-func (r *round) predict(ctx context.Context, l *layout, in Input) ([]result.Row, error) {
-	recording := r.layouts[0].recording(in)
-	return r.simulate(ctx, l.path(in.id()+".predicted"), fmt.Sprint(l.pieces), recording, r.trainingRecordings(), func(s *source.Subject) (laid source.LaidOut, _ error) {
-		funcs := s.Parts[0].Sources // the executable's, which come first
-		expansions, err := clang.Copies(l.pieces, funcs, s.Graphs)
-		if err != nil {
-			return laid, err
-		}
-		if laid.Graphs, err = s.Graphs.Expand(expansions); err != nil {
-			return laid, err
-		}
-		laid.Layout = clang.Predict(l.pieces, funcs, laid.Graphs)
-		for f := len(funcs); f < len(s.Graphs.Funcs); f++ { // the libraries' functions are one block each, and stay
-			laid.Layout = append(laid.Layout, cfg.Slot{Func: f, Section: laid.Layout[len(laid.Layout)-1].Section})
-		}
-		return laid, nil // with no profile, a branch that needs a jump keeps its sense, as it does in clang
-	})
-}
-
-func filesOf(names []string, ledger *source.Ledger) (files []source.File) {
-	for _, name := range names {
-		files = append(files, source.File{Name: name, Ledger: ledger})
-	}
-	return files
-}
-
-// trainingRecordings are those of clang's own build.
-func (r *round) trainingRecordings() (names []string) {
-	for _, in := range r.Train {
-		names = append(names, r.layouts[0].recording(in))
-	}
-	return names
+	return rows, cmp.Or(err, load(target, &rows))
 }

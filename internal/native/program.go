@@ -1,30 +1,46 @@
 package native
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/tracesched/tracesched/internal/clock"
 	"github.com/tracesched/tracesched/internal/clock/process"
 )
 
 // A Program says how to build one, and what to run it on.
 type Program struct {
 	Name   string
-	Build  string // a shell command that compiles and links with $CC and $CXX
-	Exe    string // what it makes; the round replaces it with each build in turn
+	Build  string // a shell command that compiles and links with $CC and $CXX; empty for an installed program
+	Exe    string // what it makes, and what is run
 	Before string // a shell command to run before each run, untimed; $INPUT is train or ref
 	Train  []Input
 	Ref    Input
 
-	folder string // where Before and the program run; empty for the current one
+	isOurs bool // the build writes only beside Exe
+}
+
+// First returns the name of the build that the others are made from.
+func (p *Program) First() string {
+	if p.Build == "" {
+		return Installed
+	}
+	return ClangPGO
+}
+
+// Folders returns those that the build is taken to write in.
+func (p *Program) Folders() []string {
+	folders := []string{filepath.Dir(p.Exe)}
+	if current, err := os.Getwd(); err == nil && !p.isOurs {
+		folders = append(folders, current)
+	}
+	return folders
 }
 
 // An Input is what one run is given.
@@ -52,13 +68,17 @@ func (in Input) id() string {
 const fixedAddresses = "-fno-pie -no-pie"
 
 // FromSources returns the program that one clang command builds, in a folder under out.
-func FromSources(out string, operands []string) Program {
+func (p Program) FromSources(out string, operands []string) Program {
 	compiler := "$CC"
-	if slices.ContainsFunc(operands, func(file string) bool { return slices.Contains(sourceEndings[1:], filepath.Ext(file)) }) {
+	if slices.ContainsFunc(operands, func(file string) bool {
+		return slices.Contains(strings.Fields(".cc .cpp .cxx .c++ .C"), filepath.Ext(file))
+	}) {
 		compiler = "$CXX"
 	}
-	exe := filepath.Join(out, "program", "program")
-	return Program{Name: "program", Exe: exe, Build: fmt.Sprintf(`"%s" -O2 %s %s`, compiler, fixedAddresses, shellquote.Join(append(slices.Clip(operands), "-o", exe)...))}
+	exe := filepath.Join(out, "program", "plain", "program")
+	build := fmt.Sprintf("mkdir -p %s && %s -O2 %s %s", shellquote.Join(filepath.Dir(exe)), compiler, fixedAddresses, shellquote.Join(append(slices.Clip(operands), "-o", exe)...))
+	p.Name, p.Exe, p.Build, p.isOurs = "program", exe, build, true
+	return p
 }
 
 const suiteFolder = "bench/real"
@@ -79,7 +99,7 @@ func FromSuite(ctx context.Context, out string, names []string) (programs []Prog
 		}
 		folder, stem := filepath.Join(out, name), filepath.Join(suiteFolder, "inputs", name)
 		programs = append(programs, Program{
-			Name: name, Exe: filepath.Join(folder, "native", name),
+			Name: name, Exe: filepath.Join(folder, "native", name), isOurs: true,
 			Build: fmt.Sprintf(`CLANG="$CC" TARGETS=native NATIVE_FLAGS="%s $NATIVE_FLAGS" OUT=%s %s/build %s`, fixedAddresses, shellquote.Join(folder), suiteFolder, name),
 			Train: []Input{{Name: "train", Stdin: stem + ".train.in"}}, Ref: Input{Name: "ref", Stdin: stem + ".ref.in"},
 		})
@@ -133,49 +153,14 @@ func namedFiles(args []string) (files []string) {
 	return files
 }
 
-// prepare puts a fresh copy of a build where the program belongs, so that no build keeps
-// a lucky set of physical pages, and all see the same paths. It returns the run's standard input.
-func (p *Program) prepare(ctx context.Context, binary string, in Input) (*os.File, error) {
-	if p.Before != "" {
-		before := exec.CommandContext(ctx, "sh", "-c", p.Before)
-		before.Dir = p.folder
-		before.Env = append(before.Environ(), "INPUT="+in.Name)
-		if _, err := process.Run(before); err != nil {
-			return nil, fmt.Errorf("-before: %w", err)
-		}
+// open returns the standard input of a run in a folder.
+func (in Input) open(folder string) (*os.File, error) {
+	path := cmp.Or(in.Stdin, os.DevNull)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
 	}
-	if err := copyFile(binary, p.Exe); err != nil {
-		return nil, err
+	if info, err := os.Stat(path); err == nil && in.Stdin != "" && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("-%s: %s is read many times, so it must be a plain file", in.Name, path)
 	}
-	if in.Stdin == "" {
-		return os.Open(os.DevNull)
-	}
-	if !filepath.IsAbs(in.Stdin) {
-		in.Stdin = filepath.Join(p.folder, in.Stdin)
-	}
-	if info, err := os.Stat(in.Stdin); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("-%s: %s is read many times, so it must be a plain file", in.Name, in.Stdin)
-	}
-	return os.Open(in.Stdin)
-}
-
-// command prepares a run of a build. Its Stdin is an open file.
-func (p *Program) command(ctx context.Context, binary string, in Input) (*exec.Cmd, error) {
-	stdin, err := p.prepare(ctx, binary, in)
-	if err != nil {
-		return nil, err
-	}
-	command := exec.CommandContext(ctx, p.Exe, in.Args...)
-	command.Stdin, command.Dir = stdin, p.folder
-	return command, nil
-}
-
-// train runs an instrumented build, with more variables in its environment.
-func (p *Program) train(ctx context.Context, binary string, in Input, env ...string) error {
-	command, err := p.command(ctx, binary, in)
-	if err == nil {
-		command.Env = append(os.Environ(), env...)
-		_, _, err = clock.Run(command)
-	}
-	return err
+	return os.Open(path)
 }

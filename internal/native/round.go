@@ -1,127 +1,121 @@
-// Package native takes layouts to a real processor. It builds a program with
-// clang's own layouts, with BOLT's and with each scheduler's, records each
-// build, and has package clock time them all.
+// Package native takes layouts to a real processor. It makes the builds of a
+// program, records each, and has package clock time them all.
 //
-// Schedulers see a recording of clang's build on the training input. All builds
-// share that build's profile and optimised code, so they differ in layout alone.
+// The first build is the program as it is installed, or as clang makes it with a profile.
+// Every layout is a rewrite of that one, by us or by BOLT, trained on the same runs.
 package native
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/clock"
-	"github.com/tracesched/tracesched/internal/emit"
-	"github.com/tracesched/tracesched/internal/emit/clang"
+	"github.com/tracesched/tracesched/internal/clock/standin"
+	"github.com/tracesched/tracesched/internal/optimize"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/sched"
 )
 
-// The rivals.
+// The builds that are no rewrite.
 const (
+	Installed   = "installed"
 	ClangPGO    = "clang-pgo"
 	ClangExtTSP = "clang-exttsp"
-	Bolt        = "bolt"
 )
 
 // Options say what a round builds and measures.
 type Options struct {
-	Clang     string
-	Out       string // an absolute folder, which has been through [Claim]
-	Rivals    []string
-	Exact     []sched.Spec // trained on a recording
-	Estimated []sched.Spec // trained on clang's estimates
-	Baseline  string       // the layout that times are paired with
-	Models    []cost.Model
-	Sweep     setting.Sweep
+	Clang    string   // empty for the newest
+	Out      string   // an absolute folder, which has been through [Claim]
+	Rivals   []string // nil for those that suit
+	Specs    []sched.Spec
+	Objects  string // patterns of the files to lay out; empty for the usual one
+	Baseline string // the build that times are paired with
+	Models   []cost.Model
+	Sweep    setting.Sweep
 	// MeasureTraining records every build on the training input too.
 	MeasureTraining bool
-	// Prebuilt allows code in the executable that the wrappers did not compile.
-	Prebuilt bool
-	Clock    clock.Clock
-	Resume   bool
+	Clock           clock.Clock
+	Resume          bool
 	// Retime drops the timed runs of a round that did not finish, which Resume goes on from.
 	Retime bool
 	Log    func(message string)
 }
 
-// A kind says where a layout comes from.
-type kind uint8
+// A build is one version of the program.
+type build struct {
+	name, folder string
+	spec         *sched.Spec // of one of ours
+	files        standin.Files
+	// place writes the files into a folder, with their code that many cache lines further on. It is nil if the code cannot be moved.
+	place  func(ctx context.Context, folder string, lines int) (standin.Files, error)
+	remake string  // the command that makes its files again
+	left   float64 // the share of the training runs that lay in functions which it could not lay out
 
-const (
-	rival kind = iota
-	exact
-	estimated
-)
-
-// A layout is one build of the program.
-type layout struct {
-	name           string
-	kind           kind
-	spec           sched.Spec
-	folder, binary string
-	pieces         []clang.Piece // of one of ours
+	rows   []result.Row
+	counts [][]string
+	err    error
 }
 
-func (l *layout) String() string {
-	if l.kind == estimated {
-		return l.name + " (estimated)"
-	}
-	return l.name
-}
+func (b *build) path(name string) string { return filepath.Join(b.folder, name) }
 
-// isExact reports whether it is made from counts of the machine code, and not from clang's estimates.
-func (l *layout) isExact() bool {
-	return l.kind == exact || l.kind == rival && l.name != ClangPGO && l.name != ClangExtTSP
-}
+// isExact reports whether it is made from counts of the machine code, and not from a compiler's estimates.
+func (b *build) isExact() bool { return b.place != nil }
 
-func (l *layout) path(name string) string { return filepath.Join(l.folder, name) }
-
-// A round takes one program through every layout.
+// A round takes one program through every build.
 type round struct {
 	Program
 	*Options
-	tools     tools
-	profile   clangProfile
-	optimised recipe
-	layouts   []*layout           // clang's own first
-	printed   map[string]string   // by input
-	libraries map[string][]string // by name: the hashes of those that the first build ran with
-	// takenOutside is how many of the first build's taken transfers are not the executable's own, by input.
-	takenOutside map[string]int64
-	// ranInside is how many instructions the first build ran in the executable, by input.
-	ranInside   map[string]int64
-	trained     *source.Subject
-	boltProfile string
+	builds  []*build // the first is the one that the others are made from
+	columns result.Schema
+
+	running  sync.Mutex          // runs may share files, so there is one at a time
+	recorded map[string]recorded // the first build's runs, by input
+	targets  []string            // the files that are laid out
+	// These are made when a build first needs them.
+	rewritten   func() (*source.Rewritten, error)
+	boltProfile func() (boltProfile, error)
 }
 
 func (r *round) path(name string) string { return filepath.Join(r.Out, r.Name, name) }
 
 func (r *round) log(message string) { r.Log(r.Name + ": " + message) }
 
-func (r *round) newLayout(name string, k kind) *layout {
-	folder := strings.ReplaceAll(url.PathEscape(name), "%", "_") + map[kind]string{exact: ".exact", estimated: ".estimated"}[k]
-	return &layout{name: name, kind: k, folder: r.path(folder), binary: filepath.Join(r.path(folder), r.Name)}
+func (r *round) newBuild(name string) *build {
+	return &build{name: name, folder: r.path(strings.ReplaceAll(url.PathEscape(name), "%", "_"))}
+}
+
+// find returns the build with a name, or nil.
+func (r *round) find(name string) *build {
+	if i := slices.IndexFunc(r.builds, func(b *build) bool { return b.name == name }); i >= 0 {
+		return r.builds[i]
+	}
+	return nil
 }
 
 // An Outcome is what the rounds measured.
 type Outcome struct {
 	result.Results
-	Counts  [][]string // the lines of counts.csv
-	Timings []Timing
+	Counts, Controls [][]string // the lines of counts.csv and controls.csv
+	Timings          []Timing
+	Findings         []string // what the control shows, and which file is the fastest
+	LayoutFailed     bool     // one of ours did
 }
 
-// Run builds and records all programs, and only then times them, so that nothing else is running.
-// After an error it leaves no process running, and the outcome has the timings so far.
+// Run takes each program in turn. After an error it leaves no process running, and the outcome has the timings so far.
 func Run(ctx context.Context, programs []Program, o Options) (*Outcome, error) {
 	outcome := &Outcome{}
 	if err := adoptOrphans(); err != nil {
@@ -137,16 +131,6 @@ func Run(ctx context.Context, programs []Program, o Options) (*Outcome, error) {
 }
 
 func run(ctx context.Context, programs []Program, o Options, outcome *Outcome) error {
-	tools, err := findTools(ctx, o.Clang)
-	if err != nil {
-		return err
-	}
-	if o.Rivals == nil {
-		if o.Rivals = []string{ClangExtTSP, Bolt}; tools.bolt == "" {
-			o.Rivals = o.Rivals[:1]
-			o.Log("BOLT is left out, since it is not installed: apt-get install bolt-19 libbolt-19-dev")
-		}
-	}
 	unlock, err := lock(o.Out)
 	if err != nil {
 		return err
@@ -155,52 +139,50 @@ func run(ctx context.Context, programs []Program, o Options, outcome *Outcome) e
 	if outcome.Columns, err = result.WithModels(o.Models); err != nil {
 		return err
 	}
-	o.Sweep = o.Sweep.With(result.Objects, "main") // only the executable is laid out
-	var rounds []*round
-	for _, p := range programs {
-		r := &round{
-			Program: p, Options: &o, tools: tools, printed: map[string]string{}, libraries: map[string][]string{},
-			takenOutside: map[string]int64{}, ranInside: map[string]int64{},
-		}
-		if err := r.chooseLayouts(); err != nil {
-			return err
-		}
-		if err := r.buildAll(ctx, outcome); err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
-		}
-		r.trained, rounds = nil, append(rounds, r)
-	}
 	timed, err := openTimes(o)
 	if err != nil {
 		return err
 	}
 	defer timed.Close()
-	for i := 0; i < len(rounds) && o.Clock.MaxRounds > 0; i++ {
-		if err := rounds[i].time(ctx, timed, outcome); err != nil {
-			return fmt.Errorf("%s: %w", rounds[i].Name, err)
+	for _, p := range programs {
+		r := &round{Program: p, Options: &o, columns: outcome.Columns, recorded: map[string]recorded{}}
+		err := r.buildAll(ctx)
+		if err == nil && o.Clock.MaxRounds > 0 {
+			err = r.time(ctx, timed, outcome)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
+		for _, b := range r.builds {
+			outcome.Rows, outcome.Counts = append(outcome.Rows, b.rows...), append(outcome.Counts, b.counts...)
+			outcome.LayoutFailed = outcome.LayoutFailed || b.err != nil && b.spec != nil
 		}
 	}
 	outcome.FillCopiedBytes()
 	return nil
 }
 
-func (r *round) chooseLayouts() error {
-	for _, name := range append([]string{ClangPGO}, r.Rivals...) {
-		isBolt := strings.HasPrefix(name+"+", Bolt+"+")
-		switch {
-		case name != ClangPGO && name != ClangExtTSP && !isBolt:
-			return fmt.Errorf("-rivals: want %s, %s or %s, not %q", ClangPGO, ClangExtTSP, Bolt, name)
-		case isBolt && r.tools.bolt == "":
-			return errors.New("BOLT is not installed: apt-get install bolt-19 libbolt-19-dev")
-		case r.find(name) == nil:
-			r.layouts = append(r.layouts, r.newLayout(name, rival))
+func (r *round) chooseBuilds() error {
+	r.builds = []*build{r.newBuild(r.First())}
+	rivals := r.Rivals
+	if rivals == nil && r.Build != "" {
+		rivals = []string{ClangExtTSP}
+	}
+	if r.Rivals == nil && findBolt() != "" {
+		rivals = append(rivals, Bolt)
+	} else if r.Rivals == nil && r.Build != "" {
+		r.Log("BOLT is left out: " + errNoBolt.Error())
+	}
+	for _, name := range rivals {
+		if _, isBolt := boltOptions(name); !isBolt && name != r.First() && (name != ClangExtTSP || r.Build == "") {
+			return fmt.Errorf("-rivals: want %s, or with a build %s, not %q", strings.Join(BoltRivals(), ", "), ClangExtTSP, name)
+		} else if r.find(name) == nil {
+			r.builds = append(r.builds, r.newBuild(name))
 		}
 	}
-	for i, specs := range [][]sched.Spec{r.Estimated, r.Exact} {
-		for _, spec := range specs {
-			l := r.newLayout(spec.String(), []kind{estimated, exact}[i])
-			l.spec, r.layouts = spec, append(r.layouts, l)
-		}
+	for _, spec := range r.Specs {
+		b := r.newBuild(spec.String())
+		b.spec, b.folder, r.builds = &spec, b.folder+".exact", append(r.builds, b)
 	}
 	if r.find(r.Baseline) == nil {
 		return fmt.Errorf("-baseline: %s is none of the builds", r.Baseline)
@@ -208,88 +190,86 @@ func (r *round) chooseLayouts() error {
 	return nil
 }
 
-func (r *round) find(name string) *layout {
-	if i := slices.IndexFunc(r.layouts, func(l *layout) bool { return l.String() == name }); i >= 0 {
-		return r.layouts[i]
-	}
-	return nil
-}
-
-func (r *round) buildAll(ctx context.Context, outcome *Outcome) (err error) {
-	if r.Exe, err = filepath.Abs(r.Exe); err != nil {
+func (r *round) buildAll(ctx context.Context) error {
+	if err := cmp.Or(r.chooseBuilds(), r.findExe()); err != nil {
 		return err
 	}
-	if r.Exe == r.path("") {
-		return fmt.Errorf("-out: the builds would go to the folder %s, which is -exe: name another", r.Exe)
-	}
-	if err := errors.Join(os.MkdirAll(r.path(""), 0o777), r.installWrappers()); err != nil {
-		return err
-	}
-	if err := r.instrument(ctx); err != nil {
-		return fmt.Errorf("the instrumented build: %w", err)
-	}
-	for _, l := range r.layouts {
-		err := r.buildLayout(ctx, l)
-		if err == nil {
-			err = r.measure(ctx, l, outcome)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", l, err)
-		}
-	}
-	return nil
-}
-
-func (r *round) buildLayout(ctx context.Context, l *layout) error {
-	withEstimates := r.optimised.withLLVM("-pgo-analysis-map=func-entry-count", "-pgo-analysis-map=bb-freq", "-pgo-analysis-map=br-prob")
-	switch {
-	case l.kind != rival:
-		export, err := r.export(ctx, l)
-		if err != nil {
+	first := r.builds[0]
+	var profile clangProfile
+	if r.Build != "" {
+		var err error
+		if profile, err = r.compile(ctx); err != nil {
 			return err
 		}
-		for _, warning := range export.Warnings {
-			r.log(l.String() + ": " + warning)
+	}
+	for _, in := range r.Inputs() {
+		if err := r.record(ctx, first, in); err != nil {
+			return fmt.Errorf("%s: %w", first.name, err)
 		}
-		l.pieces = export.Pieces
-		return r.buildExport(ctx, l, export)
-	case l.name == ClangExtTSP:
-		return r.build(ctx, l, withEstimates.withLLVM("-enable-ext-tsp-block-placement"))
-	case l.name == ClangPGO:
-		return r.build(ctx, l, withEstimates)
 	}
-	return r.buildBolt(ctx, l)
+	if err := cmp.Or(r.chooseTargets(), r.checkClangProfile(profile)); err != nil {
+		return err
+	}
+	if r.Rivals == nil && r.Build == "" && r.Baseline != Bolt && r.suitsBolt() != nil {
+		r.builds = slices.DeleteFunc(r.builds, func(b *build) bool { return b.name == Bolt })
+	}
+	r.rewritten = sync.OnceValues(func() (*source.Rewritten, error) { return r.loadRewritten(r.Ref) })
+	r.boltProfile = sync.OnceValues(func() (boltProfile, error) { return r.trainBolt(ctx) })
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // a large program's layout takes gigabytes
+	for _, b := range slices.Backward(r.builds) {   // the searches come last, and take longest
+		workers.Go(func() error {
+			if b.err == nil {
+				b.err = r.make(ctx, b)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // each build has its own error
+	for _, b := range r.builds {
+		if err := r.settle(ctx, b); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// values returns the first of each setting.
-func (r *round) values() setting.Values {
-	return r.Sweep.First(setting.Runs | setting.Native | setting.Recorded)
+// make finishes a build, and measures it.
+func (r *round) make(ctx context.Context, b *build) (err error) {
+	var predicted [][]result.Row
+	if _, isBolt := boltOptions(b.name); b.spec != nil {
+		predicted, err = r.rewrite(ctx, b)
+	} else if isBolt {
+		err = r.runBolt(ctx, b)
+	}
+	if err != nil {
+		return err
+	} else if b.left >= 0.0005 {
+		r.log(fmt.Sprintf("%s: %.1f%% of the training ran in functions that it could not lay out", b.name, 100*b.left))
+	}
+	return r.measure(ctx, b, predicted)
 }
 
-// loadEstimates reads a binary with clang's estimates of its counts.
-func (r *round) loadEstimates(ctx context.Context, l *layout) (*source.Subject, error) {
-	return source.Load(ctx, source.File{Name: l.binary}, r.values(), source.Inputs{Native: source.Native{Readobj: r.tools.readobj}})
+// settle gives a build that failed rows that say so. Only the failure of one that all others need ends the round.
+func (r *round) settle(ctx context.Context, b *build) error {
+	switch {
+	case b.err == nil || ctx.Err() != nil:
+		return ctx.Err()
+	case b == r.builds[0] || b.name == r.Baseline:
+		return fmt.Errorf("%s: %w", b.name, b.err)
+	}
+	r.log(b.name + " failed: " + b.err.Error())
+	b.rows, b.counts = nil, nil
+	for _, model := range r.builds[0].rows {
+		var row result.Row
+		for _, c := range r.columns.Where(func(c *result.Column) bool { return !c.IsMetric() }) {
+			row.Copy(c, &model)
+		}
+		row.SetText(result.Sched, b.name)
+		row.Fail(errors.New(strings.SplitN(b.err.Error(), "\n", 2)[0]))
+		b.rows = append(b.rows, row)
+	}
+	return nil
 }
 
-func (r *round) export(ctx context.Context, l *layout) (_ *clang.Export, err error) {
-	v, s := r.values(), r.trained
-	if l.kind == estimated {
-		s, err = r.loadEstimates(ctx, r.layouts[0])
-	} else if s == nil {
-		recordings := filesOf(r.trainingRecordings(), nil)
-		s, err = source.Load(ctx, recordings[0], v, source.Inputs{Recordings: recordings})
-		r.trained = s
-	}
-	if err != nil {
-		return nil, err
-	}
-	profiled, err := s.Train(ctx, setting.OnRef, l.spec)
-	if err != nil {
-		return nil, err
-	}
-	in, err := s.LayoutFor(emit.Clang, l.spec, profiled.Sampled(s.Graphs, v.Training), v)
-	if err != nil {
-		return nil, err
-	}
-	return clang.New(clang.Funcs(in.Program.Funcs, in.Funcs), in.Layout, in.Train, clang.Addresses)
-}
+func (r *round) values() setting.Values { return optimize.Aim(r.Sweep) }

@@ -5,9 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,39 +71,43 @@ func number(t *testing.T, text string) uint64 {
 	return n
 }
 
-func TestRound(t *testing.T) {
+// forEachCompiler runs a test on one program with each version of clang, and gives it the command.
+func forEachCompiler(t *testing.T, test func(t *testing.T, experiment, version, source string)) {
 	if need(t, "19"); testing.Short() {
 		t.Skip("builds programs")
 	}
+	t.Parallel()
 	experiment := filepath.Join(t.TempDir(), "experiment")
 	mustRun(t, "", "go", "build", "-o", experiment, "../../cmd/experiment")
-	for _, test := range []struct{ version, source string }{{"19", "words.c"}, {"22", "throws.cpp"}} {
-		t.Run(test.source, func(t *testing.T) {
-			need(t, test.version)
+	for version, source := range map[string]string{"19": "words.c", "22": "throws.cpp"} {
+		t.Run(source, func(t *testing.T) {
+			need(t, version)
 			t.Parallel()
-			out, ref := filepath.Join(t.TempDir(), "a round"), strings.Repeat(refText, 20)
-			_, log := mustRun(t, "", experiment, "native", "-clang=clang-"+test.version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-prebuilt",
-				"-rounds=2", "-estimated=random", "-sched=exttsp+split+funcs=cdsort", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref),
-				"--", filepath.Join("testdata", test.source))
-			for _, folder := range []string{"random.estimated", "exttsp+split+funcs=cdsort.exact"} {
-				checkOrder(t, test.version, filepath.Join(out, "program"), folder)
-			}
-			rows := readCSV(t, filepath.Join(out, "counts.csv"))
-			require.Len(t, rows, 2*4)
-			for _, row := range rows {
-				if strings.HasPrefix(row["layout"], "clang-") {
-					assert.Empty(t, row["predicted_taken"], row)
-				} else {
-					assert.InEpsilon(t, number(t, row["taken"]), number(t, row["predicted_taken"]), 0.02, "%v\n%s", row, log)
-				}
-				assert.Equal(t, row["input"] == "train" && row["counts"] == "estimated", row["estimated_taken"] != "", row)
-			}
-			last := rows[len(rows)-1]
-			counted := countByCallgrind(t, test.version, filepath.Join(out, "program", "exttsp+split+funcs=cdsort.exact", "program"), ref)
-			assert.InDelta(t, counted.taken(), number(t, last["taken"]), 10, "only the C runtime's jumps may be told apart differently")
-			assert.Len(t, readCSV(t, filepath.Join(out, "times.csv")), 5)
+			test(t, experiment, version, filepath.Join("testdata", source))
 		})
 	}
+}
+
+func TestRound(t *testing.T) {
+	forEachCompiler(t, func(t *testing.T, experiment, version, source string) {
+		out, ref := filepath.Join(t.TempDir(), "a round"), strings.Repeat(refText, 20)
+		_, log := mustRun(t, "", experiment, "native", "-clang=clang-"+version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-rounds=2",
+			"-sched=random,exttsp+dup=40,exttsp", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref), "--", source)
+		rows := readCSV(t, filepath.Join(out, "counts.csv"))
+		require.Len(t, rows, 2*5, log)
+		for _, row := range rows {
+			if strings.HasPrefix(row["layout"], "clang-") {
+				assert.Empty(t, row["predicted_taken"], row)
+			} else {
+				assert.InEpsilon(t, number(t, row["taken"]), number(t, row["predicted_taken"]), 0.02, "%v\n%s", row, log)
+			}
+		}
+		copied, plain := rows[len(rows)-3], rows[len(rows)-1]
+		assert.Less(t, number(t, copied["taken"]), number(t, plain["taken"]))
+		counted := countByCallgrind(t, version, filepath.Join(out, "program", "clang-pgo", "program"), ref)
+		assert.InDelta(t, counted.taken(), number(t, rows[1]["taken"]), 10, "only the C runtime's jumps may be told apart differently")
+		assert.Len(t, readCSV(t, filepath.Join(out, "times.csv")), 5+1)
+	})
 }
 
 func countByCallgrind(t *testing.T, version, binary, input string) jumps {
@@ -115,87 +117,4 @@ func countByCallgrind(t *testing.T, version, binary, input string) jumps {
 	require.NoError(t, err)
 	listing, _ := mustRun(t, "", "llvm-objdump-"+version, "-d", "--show-all-symbols", "--section=.text", binary)
 	return readListing(listing).count(recorded)
-}
-
-// checkOrder holds a build to its lists, apart from the round's own check.
-func checkOrder(t *testing.T, version, round, folder string) {
-	binary := filepath.Join(round, folder, "program")
-	original, rebuilt := readBack(t, version, filepath.Join(round, "clang-pgo", "program")), readBack(t, version, binary)
-	moved := 0
-	for name, order := range askedOrders(t, read(t, filepath.Join(round, folder, "blocks.txt"))) {
-		require.NotEmpty(t, rebuilt[name], name)
-		assert.Equal(t, order, slices.Concat(rebuilt[name]...), "%s: %s", folder, name)
-		if assert.ElementsMatch(t, original[name][0], order, name); !slices.Equal(order, original[name][0]) {
-			moved++
-		}
-	}
-	assert.NotZero(t, moved, "%s asks for clang's own order, so it shows nothing", folder)
-
-	isPadding := func(symbol string) bool { return strings.HasPrefix(symbol, "tracesched.padding") }
-	symbols := slices.DeleteFunc(strings.Fields(read(t, filepath.Join(round, folder, "symbols.txt"))), isPadding)
-	linked, _ := mustRun(t, "", "llvm-nm-"+version, "--numeric-sort", "--format=just-symbols", binary)
-	require.Contains(t, symbols, "main")
-	assert.Equal(t, symbols, slices.DeleteFunc(strings.Fields(linked), func(s string) bool { return !slices.Contains(symbols, s) }), folder)
-}
-
-// askedOrders has the ids that clang's list gives for each function.
-func askedOrders(t *testing.T, list string) map[string][]string {
-	orders := map[string][]string{}
-	var name string
-	for line := range strings.Lines(list) {
-		if rest, ok := strings.CutPrefix(line, "f "); ok {
-			name = strings.TrimSpace(rest)
-		} else if rest, ok := strings.CutPrefix(line, "c "); ok {
-			orders[name] = append(orders[name], strings.Fields(rest)...)
-		}
-	}
-	require.Contains(t, orders, "main")
-	return orders
-}
-
-var mapField = regexp.MustCompile(`(?m)^ *(Name|Base Address|ID|Offset): (\S+)$`)
-
-// readBack has, for each part of each function, the blocks' ids by address. It reads llvm-readobj's plain text, and
-// uses nothing of profile/llvm.
-func readBack(t *testing.T, version, binary string) map[string][][]string {
-	parts := map[string][][]string{}
-	var name, id string
-	var last uint64
-	text, _ := mustRun(t, "", "llvm-readobj-"+version, "--bb-addr-map", binary)
-	for _, m := range mapField.FindAllStringSubmatch(text, -1) {
-		switch m[1] {
-		case "Name":
-			name = m[2]
-		case "Base Address":
-			parts[name], last = append(parts[name], nil), 0
-		case "ID":
-			id = m[2]
-		case "Offset":
-			require.GreaterOrEqual(t, number(t, m[2]), last)
-			last = number(t, m[2])
-			part := &parts[name][len(parts[name])-1]
-			*part = append(*part, id)
-		}
-	}
-	return parts
-}
-
-func TestCopiesReachTheBinary(t *testing.T) {
-	if need(t, "19"); testing.Short() {
-		t.Skip("builds programs")
-	}
-	for version, source := range map[string]string{"19": "words.c", "22": "throws.cpp"} {
-		t.Run(source, func(t *testing.T) {
-			need(t, version)
-			t.Parallel()
-			out := t.TempDir()
-			mustRun(t, "", "go", "run", "../../cmd/experiment", "native", "-clang=clang-"+version, "-out="+out, "-rounds=0", "-rivals=", "-sched=exttsp,exttsp+dup=40",
-				"-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, strings.Repeat(refText, 20)), "--", filepath.Join("testdata", source))
-			assert.Regexp(t, `(?s)\np \d+ \d+.*\nc.* \d+\.1`, read(t, filepath.Join(out, "program", "exttsp+dup=40.exact", "blocks.txt")))
-			rows := readCSV(t, filepath.Join(out, "counts.csv"))
-			plain, copied := rows[1], rows[2]
-			assert.InDelta(t, number(t, copied["predicted_taken"]), number(t, copied["taken"]), 10, "only the C runtime's jumps may differ")
-			assert.Less(t, number(t, copied["taken"]), number(t, plain["taken"]))
-		})
-	}
 }

@@ -70,3 +70,13 @@ func lock(folder string) (unlock func(), err error) {
 	}
 	return func() { file.Close() }, nil
 }
+
+// flushFiles writes out those of a folder's file system now, so that the kernel does not while a run is timed.
+func flushFiles(folder string) error {
+	file, err := os.Open(folder)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return unix.Syncfs(int(file.Fd()))
+}

@@ -8,3 +8,5 @@ func adoptOrphans() error         { return errors.New("the native round needs Li
 func reapOrphans()                {}
 func endDescendants()             {}
 func lock(string) (func(), error) { return nil, errors.ErrUnsupported }
+
+func flushFiles(string) error { return nil }

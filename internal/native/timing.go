@@ -2,18 +2,26 @@ package native
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"hash/fnv"
+	"maps"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tracesched/tracesched/internal/clock"
+	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/study/journal"
 )
+
+// The same layout can be several points slower at one address than at another. So every few rounds each build is
+// placed anew, and its interval covers that luck. The control is one layout again, at other placements.
 
 // A Timing is one build's times on the ref input.
 type Timing struct {
@@ -37,111 +45,185 @@ func openTimes(o Options) (*journal.Journal, error) {
 // FinishTiming drops the journal once the results are safe, so that the next round in the folder times anew.
 func FinishTiming(folder string) error { return os.RemoveAll(filepath.Join(folder, timesJournal)) }
 
+// A field is the builds that are being timed, each at its present placement.
+type field struct {
+	*round
+	builds    []*build
+	placed    []standin.Files
+	placement int
+}
+
+// mostLines bounds a shift: 64 KiB, so that it changes pages as well as sets.
+const mostLines = 1024
+
+// placeAll writes new files for all at once, so that no such work comes between two runs of a round.
+// A build whose code cannot move still gets a fresh copy, and so other physical pages.
+func (f *field) placeAll(ctx context.Context, placement int) error {
+	f.placed, f.placement = make([]standin.Files, len(f.builds)), placement
+	for i, b := range f.builds {
+		var moved standin.Files
+		folder, seed := f.path(fmt.Sprintf("placed/%03d", i)), fnv.New32a() // all paths are equally long
+		if fmt.Fprint(seed, placement, b.name, f.values().Seed, placement); b.place != nil {
+			moved, b.err = b.place(ctx, folder, int(seed.Sum32()>>8%mostLines))
+		}
+		f.placed[i] = f.filesOf(b.files)
+		for target, file := range f.placed[i] {
+			if f.placed[i][target] = filepath.Join(folder, filepath.Base(target)); moved[target] == "" && b.err == nil {
+				b.err = copyFile(file, f.placed[i][target])
+			}
+		}
+		if b.err != nil {
+			return &clock.Failure{Name: b.name, Err: b.err}
+		}
+	}
+	debug.FreeOSMemory()
+	return flushFiles(f.path("placed"))
+}
+
+// contender runs a build on the ref input. Runs that take turns each have their own folder for -before.
+func (f *field) contender(i int) clock.Contender {
+	return clock.Contender{Name: f.builds[i].name, Prepare: func(ctx context.Context, round, place int) (clock.Command, error) {
+		if place == 0 { // no run is under way
+			reapOrphans()
+		}
+		if placement := f.Clock.Placement(round); f.placed == nil || placement != f.placement {
+			if err := f.placeAll(ctx, placement); err != nil {
+				return clock.Command{}, err
+			}
+		}
+		folder := ""
+		if f.Clock.Turn > 0 && f.Before != "" {
+			folder = f.path(fmt.Sprintf("turns/%03d", place))
+			if err := os.MkdirAll(folder, 0o777); err != nil {
+				return clock.Command{}, err
+			}
+		}
+		return f.command(ctx, f.placed[i], f.Ref, folder)
+	}}
+}
+
+// addControl repeats the baseline if its code can be moved, and else the first build whose code can.
+func (r *round) addControl() (original, control *build) {
+	original = r.find(r.Baseline)
+	if i := slices.IndexFunc(r.builds, func(b *build) bool { return b.place != nil && b.err == nil }); original.place == nil && i >= 0 {
+		original = r.builds[i]
+	}
+	control = &build{name: original.name + "-copy", files: original.files, place: original.place}
+	for _, row := range original.rows {
+		if row.Text(result.Ref) == r.Ref.label() {
+			control.rows = append(control.rows, row.Clone())
+			control.rows[len(control.rows)-1].SetText(result.Sched, control.name)
+		}
+	}
+	r.builds = append(r.builds, control)
+	return original, control
+}
+
+// time races the builds, and fills in their rows. A rival that fails drops out, and the others start again.
+func (r *round) time(ctx context.Context, timed *journal.Journal, outcome *Outcome) (err error) {
+	r.log("timing")
+	defer os.RemoveAll(r.path("placed"))
+	original, control := r.addControl()
+	f := &field{round: r, builds: slices.DeleteFunc(slices.Clone(r.builds), func(b *build) bool { return b.err != nil })}
+	race := clock.Race{Baseline: slices.Index(f.builds, r.find(r.Baseline)), Output: r.recorded[r.Ref.id()].Printed, Journal: timed, Log: r.log}
+	files := []string{r.builds[0].recording(r.Ref).Name} // it stands for the input, which -before may be the one to write
+	for i, b := range f.builds {
+		race.Contenders, files = append(race.Contenders, f.contender(i)), append(files, slices.Sorted(maps.Values(b.files))...)
+	}
+	if race.Key, err = keyOf([]string{r.Name, r.Before, r.Ref.label(), fmt.Sprint(r.values().Seed)}, files); err != nil {
+		return err
+	}
+	timings, err := r.Clock.Time(ctx, race)
+	if b := r.culprit(err); b != nil && b.spec == nil && ctx.Err() == nil {
+		b.err, r.builds = err, r.builds[:len(r.builds)-1]
+		if err := r.settle(ctx, b); err != nil {
+			return err
+		}
+		return r.time(ctx, timed, outcome)
+	}
+	for i, t := range timings {
+		outcome.Timings = append(outcome.Timings, Timing{r.Name, f.builds[i].name, f.builds[i].isExact(), t})
+	}
+	for i := 0; i < len(f.builds) && err == nil; i++ {
+		err = f.fillRows(ctx, i, timings[i], timings[race.Baseline])
+	}
+	if err == nil {
+		f.conclude(timings, slices.Index(f.builds, original), slices.Index(f.builds, control), outcome)
+	}
+	return err
+}
+
+// culprit returns the build whose run or placement failed, or nil.
+func (r *round) culprit(err error) (b *build) {
+	for failure, ok := errors.AsType[*clock.Failure](err); ok; failure, ok = errors.AsType[*clock.Failure](failure.Err) {
+		b = r.find(strings.TrimSuffix(failure.Name, "-copy"))
+	}
+	return b
+}
+
 var counterColumns = map[clock.Event]*result.Column{
 	clock.Cycles: result.PerfCycles, clock.Instructions: result.PerfInstructions, clock.BranchMisses: result.PerfBranchMisses,
 	clock.ICacheMisses: result.PerfICacheMisses, clock.PageWalks: result.PerfPageWalks,
 }
 
-// time races the builds, and fills in their rows.
-// The control is the baseline's bytes again: how far it seems to differ shows the noise.
-func (r *round) time(ctx context.Context, timed *journal.Journal, outcome *Outcome) (err error) {
-	r.log("timing")
-	baseline := r.find(r.Baseline)
-	control := &layout{name: baseline.String() + "-copy", binary: baseline.binary}
-	race := clock.Race{Baseline: slices.Index(r.layouts, baseline), Output: r.printed[r.Ref.Name], Journal: timed, Log: r.log}
-	layouts := slices.Insert(slices.Clone(r.layouts), race.Baseline+1, control)
-	files := []string{r.layouts[0].recording(r.Ref)} // it stands for the input, which -before may be the one to write
-	for place, l := range layouts {
-		race.Contenders, files = append(race.Contenders, r.contender(l, r.Clock.Turn > 0)), append(files, l.binary)
-		if r.Clock.Turn > 0 {
-			defer os.Remove(r.turnExe(place))
+// fillRows gives seconds as the baseline's median times the paired ratio, so that a table's changes are the paired ones.
+func (f *field) fillRows(ctx context.Context, i int, t, baseline clock.Timing) error {
+	counters, err := clock.Counters(ctx, f.contender(i), len(t.Seconds)-1)
+	for r := range f.builds[i].rows {
+		row := &f.builds[i].rows[r]
+		if row.Text(result.Ref) != f.Ref.label() {
+			continue
+		}
+		row.SetReal(result.Seconds, math.Round(clock.Quantile(baseline.Seconds, 0.5)*t.Ratio*1e7)/1e7)
+		row.SetText(result.Margin, points(t.Margin))
+		row.SetText(result.TimedAgainst, f.Baseline)
+		row.SetText(result.Rounds, fmt.Sprint(len(t.Seconds)))
+		row.SetText(result.Placements, fmt.Sprint(f.placements(i, t)))
+		row.SetText(result.Processor, clock.Processor())
+		if f.Clock.Turn > 0 {
+			row.SetText(result.Turn, f.Clock.Turn.String())
+		}
+		for event, n := range counters {
+			row.SetCount(counterColumns[event], n)
 		}
 	}
-	if race.Key, err = keyOf([]string{r.Name, r.Before, r.Ref.label()}, files); err != nil {
-		return err
-	}
-	timings, err := r.Clock.Time(ctx, race)
-	for i, t := range timings {
-		isExact := layouts[i].isExact()
-		if layouts[i] == control {
-			isExact = baseline.isExact()
-		}
-		outcome.Timings = append(outcome.Timings, Timing{r.Name, layouts[i].name, isExact, t})
-	}
-	if err != nil {
-		return err
-	}
-	r.addControl(outcome, baseline, control)
-	for i, l := range layouts {
-		counters, err := clock.Counters(ctx, r.contender(l, false))
-		if err != nil {
-			return err
-		}
-		for _, row := range r.rowsOf(outcome, l) {
-			r.fillTime(row, timings[i], timings[race.Baseline])
-			for event, n := range counters {
-				row.SetCount(counterColumns[event], n)
-			}
-		}
-	}
-	return nil
+	return err
 }
 
-// turnExe goes by place, and all are equally long, so that no build keeps a lucky path.
-func (r *round) turnExe(place int) string { return fmt.Sprintf("%s.turn%03d", r.Exe, place) }
-
-// contender runs a build on the ref input. Runs that take turns each get their own copy, and their own folder for -before.
-func (r *round) contender(l *layout, takesTurns bool) clock.Contender {
-	return clock.Contender{Name: l.String(), Prepare: func(ctx context.Context, _, place int) (*exec.Cmd, error) {
-		if place == 0 { // no run is under way
-			reapOrphans()
-		}
-		p := r.Program
-		if takesTurns {
-			p.Exe = r.turnExe(place)
-		}
-		if takesTurns && p.Before != "" {
-			p.folder = r.path(fmt.Sprintf("turns/%03d", place))
-			if err := os.MkdirAll(p.folder, 0o777); err != nil {
-				return nil, err
-			}
-		}
-		return p.command(ctx, l.binary, r.Ref)
-	}}
+func (f *field) placements(i int, t clock.Timing) int {
+	if f.builds[i].place == nil {
+		return 1
+	}
+	return 1 + f.Clock.Placement(len(t.Seconds)-1)
 }
 
-func (r *round) rowsOf(outcome *Outcome, l *layout) (rows []*result.Row) {
-	for i := range outcome.Rows {
-		if row := &outcome.Rows[i]; row.Text(result.Program) == r.Name && row.Text(result.Sched) == l.String() && row.Text(result.Ref) == r.Ref.label() {
-			rows = append(rows, row)
+// points writes a margin, or nothing if there is none.
+func points(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(math.Round(100*x)/100, 'f', -1, 64)
+}
+
+func (f *field) conclude(timings []clock.Timing, original, control int, outcome *Outcome) {
+	say := func(text string) { outcome.Findings = append(outcome.Findings, f.Name+": "+text) }
+	gap := timings[control].Against(timings[original].Change)
+	outcome.Controls = append(outcome.Controls, []string{f.Name, f.builds[original].name, fmt.Sprintf("%.4f", gap.Ratio), points(gap.Margin)})
+	if say(fmt.Sprintf("the control, %s again at other placements, differs by %s", f.builds[original].name, gap)); math.Abs(100*(gap.Ratio-1)) > gap.Margin {
+		say("that is outside its interval, as one control in twenty is; if it happens again, the machine is too noisy")
+	}
+	fastest := 0
+	for i := range timings[:control] {
+		if timings[i].Ratio < timings[fastest].Ratio {
+			fastest = i
 		}
 	}
-	return rows
-}
-
-func (r *round) addControl(outcome *Outcome, baseline, control *layout) {
-	var copies []result.Row
-	for _, row := range r.rowsOf(outcome, baseline) {
-		copies = append(copies, row.Clone())
-		copies[len(copies)-1].SetText(result.Sched, control.name)
+	b := f.builds[fastest]
+	files := slices.Sorted(maps.Values(b.files))
+	if files == nil {
+		files = f.targets
 	}
-	after := len(outcome.Rows)
-	for outcome.Rows[after-1].Text(result.Program) != r.Name {
-		after--
-	}
-	outcome.Rows = slices.Insert(outcome.Rows, after, copies...)
-}
-
-// fillTime gives seconds as the baseline's median times the paired ratio, so that a table's changes are the paired ones.
-func (r *round) fillTime(row *result.Row, t, baseline clock.Timing) {
-	row.SetReal(result.Seconds, math.Round(clock.Quantile(baseline.Seconds, 0.5)*t.Ratio*1e7)/1e7)
-	if !math.IsNaN(t.Margin) {
-		row.SetText(result.Margin, strconv.FormatFloat(math.Round(100*t.Margin)/100, 'f', -1, 64))
-	}
-	row.SetText(result.TimedAgainst, r.Baseline)
-	row.SetText(result.Rounds, fmt.Sprint(len(t.Seconds)))
-	row.SetText(result.Processor, clock.Processor())
-	if r.Clock.Turn > 0 {
-		row.SetText(result.Turn, r.Clock.Turn.String())
+	if say(fmt.Sprintf("the fastest is %s, at %s against %s: %s", b.name, timings[fastest].Change, f.Baseline, strings.Join(files, " and "))); b.remake != "" {
+		say("to make it again: " + b.remake)
 	}
 }

@@ -65,14 +65,15 @@ func (s Summary) Mean() (mean float64, ok bool) {
 	return stat.GeometricMean(s.Ratios, nil), true
 }
 
-// Margin returns, in points, half the 95% interval that the clock's noise leaves to the mean, if every ratio was timed in pairs.
-// Each program's rounds are independent of the others', so their relative errors add in squares.
+// Margin returns, in points, half the mean's 95% interval, if every ratio was timed in pairs. Programs are a sample, so
+// that is the interval across them. It is never less than the clock's noise leaves, whose relative errors add in squares.
 func (s Summary) Margin() (points float64, ok bool) {
 	mean, ok := s.Mean()
 	if !ok || len(s.margins) < len(s.Ratios) {
 		return 0, false
 	}
-	return mean * floats.Norm(s.margins, 2) / float64(len(s.margins)), true
+	low, high, _ := s.Interval()
+	return max(mean*floats.Norm(s.margins, 2)/float64(len(s.margins)), 100*(high-low)/2), true
 }
 
 // Interval returns Student's 95% interval for the mean, from the logarithms of at least two ratios.

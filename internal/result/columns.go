@@ -128,6 +128,7 @@ var (
 	CopiedBytes = builtin(Column{Name: "copied_bytes", Role: Metric, Type: Whole, Caption: "Bytes of copied blocks", Optional: true})
 	AimedCPU    = builtin(Column{Name: "aimed_at_cpu", Role: Setting, Type: Word, Derived: true, Optional: true})
 	Copies      = builtin(Column{Name: "copies", Role: Remark, Type: Word, PerFunction: true, Optional: true})
+	Placements  = builtin(Column{Name: "placements", Role: Remark, Type: Whole, Optional: true})
 )
 
 // Gap is Taken/TakenBound - 1. It is a metric for reports, which no row stores.

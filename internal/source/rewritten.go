@@ -55,7 +55,20 @@ func LoadRewritten(f File, v setting.Values, inputs Inputs, files ...File) (*Rew
 
 // Original returns the run as it was recorded, with its one layout.
 func (r *Rewritten) Original() (*Subject, LaidOut, error) {
-	s, err := r.asRecorded.clone().fit(nil)
+	return r.asRecorded.clone().asLoaded()
+}
+
+// LoadAsRecorded returns a recording with no object laid out, and its one layout.
+func LoadAsRecorded(f File) (*Subject, LaidOut, error) {
+	read, err := readRecordings(f, setting.Values{Training: setting.Training{On: setting.OnRef}}, Inputs{})
+	if err != nil {
+		return nil, LaidOut{}, err
+	}
+	return read.asLoaded()
+}
+
+func (r recorded) asLoaded() (*Subject, LaidOut, error) {
+	s, err := r.fit(nil)
 	if err != nil {
 		return nil, LaidOut{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // clones are a function's copies in clang's terms.
@@ -63,27 +62,4 @@ func indexBlocks(g *cfg.Graph) map[blockName]int {
 		index[blockName{g.Blocks[b].ID, version}] = b
 	}
 	return index
-}
-
-// Copies returns those that clang will make for the pieces, in a recording of the binary as it was before.
-func Copies(pieces []Piece, funcs []binary.Func, p *cfg.Program) ([]*cfg.Expansion, error) {
-	index, expansions := indexSymbols(funcs), make([]*cfg.Expansion, len(p.Funcs))
-	for _, piece := range pieces {
-		f, known := index[piece.Symbol]
-		if !known || piece.Paths == nil || expansions[f] != nil || !Knows(p.Funcs[f]) {
-			continue
-		}
-		blockOf := indexBlocks(p.Funcs[f])
-		expansions[f] = cfg.NewExpansion(p.Funcs[f])
-		for _, ids := range piece.Paths {
-			path := make([]int, len(ids))
-			for i, id := range ids {
-				path[i] = blockOf[blockName{id: id}]
-			}
-			if !copyPath(expansions[f], path) {
-				return nil, fmt.Errorf("%s has no path %v to copy", piece.Symbol, ids)
-			}
-		}
-	}
-	return expansions, nil
 }

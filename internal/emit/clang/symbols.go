@@ -36,13 +36,3 @@ func Funcs(graphs []*cfg.Graph, object []binary.Func) []Func {
 	}
 	return funcs
 }
-
-func indexSymbols(funcs []binary.Func) map[string]int {
-	index := map[string]int{}
-	for f := range funcs {
-		for _, name := range funcs[f].Symbols {
-			index[name] = f
-		}
-	}
-	return index
-}

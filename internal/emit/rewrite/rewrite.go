@@ -196,6 +196,15 @@ type Summary struct {
 	Pointers, Detours, Tables int
 }
 
+// Instructions returns all that the file executed in training.
+func (s Summary) Instructions() int64 {
+	all := s.Moved.Instructions
+	for _, left := range s.Left {
+		all += left.Instructions
+	}
+	return all
+}
+
 // Summary sums up the functions that ran.
 func (p *Plan) Summary() (s Summary) {
 	for i := range p.funcs {

@@ -32,7 +32,8 @@ type writer struct {
 }
 
 // Write returns the new file. The image has the functions of [Plan.Relocate]'s new object from
-// the index first on. Their code starts shift bytes past a page, which must be whole cache lines.
+// the index first on. Their code starts shift bytes past a page, which must be whole cache lines,
+// or further if a function needs more alignment.
 func (p *Plan) Write(image *cost.Image, first, shift int) ([]byte, error) {
 	data, err := p.write(image, first, shift)
 	if err != nil {
@@ -44,6 +45,9 @@ func (p *Plan) Write(image *cost.Image, first, shift int) ([]byte, error) {
 func (p *Plan) write(image *cost.Image, first, shift int) ([]byte, error) {
 	if shift < 0 || shift%lineSize != 0 {
 		return nil, fmt.Errorf("a shift of %d bytes would not keep functions aligned", shift)
+	}
+	for _, f := range p.moved {
+		shift = alignUp(shift, max(f.code.Align, 1))
 	}
 	w := &writer{
 		Plan: p, blocks: image.Blocks[first:][:len(p.moved)], imageAddr: math.MaxInt,

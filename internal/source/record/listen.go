@@ -11,11 +11,14 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/tracesched/tracesched/internal/clock/standin"
 )
 
 // A listener takes each process's stream, and keeps the best so far.
 type listener struct {
 	folder, exe string
+	standIns    standin.Files
 	control     *os.File
 	accepting   sync.WaitGroup
 	reading     sync.WaitGroup
@@ -31,8 +34,8 @@ type listener struct {
 	err          error
 }
 
-func listen(folder, exe string) (l *listener, err error) {
-	l = &listener{folder: folder, exe: exe, open: map[*os.File]bool{}, starts: map[string]int{}, execs: map[string]string{}}
+func listen(folder string, r Request) (l *listener, err error) {
+	l = &listener{folder: folder, exe: r.Exe, standIns: r.StandIns, open: map[*os.File]bool{}, starts: map[string]int{}, execs: map[string]string{}}
 	path := filepath.Join(folder, "control")
 	if err := makePipe(path); err != nil {
 		return nil, err
@@ -60,7 +63,7 @@ func (l *listener) read(name string) {
 	l.mutex.Lock()
 	l.open[pipe] = true
 	l.mutex.Unlock()
-	p, err := readProcess(pipe, l.folder)
+	p, err := readProcess(pipe, l.folder, l.standIns)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	delete(l.open, pipe)

@@ -20,6 +20,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
@@ -33,6 +34,8 @@ type Request struct {
 	Stdout, Stderr io.Writer
 	// Signals are passed on to the command, which ends in its own way. Cancelling the context kills it instead.
 	Signals <-chan os.Signal
+
+	StandIns standin.Files // if set, the command runs with these in place
 
 	Exe     string // keep a process of this program; by default any
 	Readobj string // for address maps, or "" to look on PATH
@@ -82,7 +85,7 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := listen(scratch, r.Exe)
+	l, err := listen(scratch, r)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +98,9 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 	command.Dir, command.Env = r.Dir, slices.Concat(os.Environ(), r.Env, []string{"VALGRIND_LIB=" + tool})
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = r.Stdin, r.Stdout, r.Stderr, stragglerWait
 	command.Cancel = func() error { return family.signal(os.Kill) }
+	if r.StandIns != nil {
+		r.StandIns.Apply(command, false)
+	}
 	stopRelay := family.relay(r.Signals)
 	runErr := command.Run()
 	kept, outcome, err := l.finish(ctx)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
@@ -36,6 +37,7 @@ type process struct {
 	instructions int64
 	stream       *os.File
 
+	standIns standin.Files
 	mappings []*mapping
 	current  *mapping
 	exits    []exit   // by the tool's number
@@ -93,8 +95,8 @@ type passage struct {
 }
 
 // readProcess reads a stream to its end. One that breaks off, as after SIGKILL, is no error, but is not whole.
-func readProcess(pipe io.Reader, folder string) (p *process, err error) {
-	p = &process{exits: make([]exit, 1), direct: make([]uint32, 1), computed: map[[2]uint64]uint32{}}
+func readProcess(pipe io.Reader, folder string, standIns standin.Files) (p *process, err error) {
+	p = &process{standIns: standIns, exits: make([]exit, 1), direct: make([]uint32, 1), computed: map[[2]uint64]uint32{}}
 	if p.stream, err = os.CreateTemp(folder, "stream"); err != nil {
 		return p, err
 	}
@@ -165,6 +167,7 @@ func total(sizes []byte) (n int) {
 }
 
 func (p *process) enter(m mapping) {
+	m.path = cmp.Or(p.standIns[m.path], m.path) // where we find it, outside the process's namespace
 	if p.current = p.mappingAt(m.start); p.current != nil && p.current.start == m.start && p.current.end == m.end && p.current.path == m.path {
 		return
 	}

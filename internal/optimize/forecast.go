@@ -1,4 +1,4 @@
-package native
+package optimize
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ import (
 // A Forecast is what the models expect of a run.
 type Forecast struct{ Taken, Misses, Cycles float64 }
 
-// forecastRanges is how much of a run is simulated. It keeps a forecast within seconds, and its changes within about 0.2 point.
+// forecastRanges is how much of a run is simulated. It keeps a forecast within seconds.
 const forecastRanges = 1 << 24
 
 // Foretell simulates a sample of the run, before and after the rewriting. The sweep must have one machine, with a processor.

@@ -190,11 +190,11 @@ func (d *decoder) successorAt(b, offset int) int {
 
 // fallsOut reports whether block b may run into the next. The map knows of calls that never return.
 func (d *decoder) fallsOut(b int) bool {
-	if b+1 == len(d.Blocks) {
+	if b+1 == len(d.Blocks) || d.mapped != nil && d.mapped[b+1].IsPad {
 		return false
 	}
 	hasSuccessors := d.mapped != nil && (d.mapped[0].Successors != nil || len(d.mapped) == 1)
-	return !hasSuccessors || d.mapped.LeadsTo(b, b+1) && !d.mapped[b+1].IsPad
+	return !hasSuccessors || d.mapped.LeadsTo(b, b+1)
 }
 
 // connect finds a block's jumps and successors, from its last instructions.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os/exec"
@@ -78,31 +77,47 @@ func (c Clock) race(ctx context.Context, contenders []Contender, round, first in
 	return racers, nil
 }
 
-func (run *racer) takeTurn(length time.Duration) (err error) {
-	if run.isOver {
-		return nil
+// start may leave the run paused.
+func (run *racer) start() (began time.Time, _ error) {
+	began = time.Now()
+	if err := onOneCore(run.Start); err != nil {
+		return began, err
 	}
-	start := time.Now()
-	if run.ended == nil {
-		if err := onOneCore(run.Start); err != nil {
-			return err
-		}
-		if run.StandIns != nil { // putting those in place is not timed
-			standin.AwaitPause(run.Cmd)
-			start = time.Now()
-		}
-		run.ended = make(chan error, 1)
-		go func() { run.ended <- run.Wait() }()
+	if run.StandIns != nil { // putting those in place is not timed
+		standin.AwaitPause(run.Cmd)
+		began = time.Now()
 	}
+	run.ended = make(chan error, 1)
+	go func() { run.ended <- run.Wait() }()
+	return began, nil
+}
+
+// await returns once the run is over, or after some time.
+func (run *racer) await(length time.Duration) (err error) {
 	resume(run.Cmd)
 	select {
 	case exit := <-run.ended:
 		run.isOver = true
 		run.printed, err = run.outcome(exit)
 	case <-time.After(length):
+	}
+	return err
+}
+
+func (run *racer) takeTurn(length time.Duration) (err error) {
+	if run.isOver {
+		return nil
+	}
+	began := time.Now()
+	if run.ended == nil {
+		if began, err = run.start(); err != nil {
+			return err
+		}
+	}
+	if err = run.await(length); !run.isOver {
 		pause(run.Cmd)
 	}
-	run.spent += time.Since(start)
+	run.spent += time.Since(began)
 	return err
 }
 
@@ -117,18 +132,25 @@ func (run *racer) close() {
 }
 
 // checkComputes refuses turns for a program that mostly waits, since it goes on waiting while it is stopped.
+// It looks at one run again and again. Its processor time would not do, since a busy machine lowers that share too.
 func checkComputes(ctx context.Context, contender Contender, round int) error {
-	racers, err := Clock{}.race(ctx, []Contender{contender}, round, 0)
+	command, err := contender.Prepare(ctx, round, 0)
 	if err != nil {
 		return err
 	}
-	// A busy machine delays it too, but then takes the core from it, for about this long each time.
-	const timeSlice = 20 * time.Millisecond
-	run, state := racers[0], racers[0].ProcessState
-	if waited := run.spent - state.UserTime() - state.SystemTime() - timeSlice*time.Duration(preemptions(state)); waited > max(run.spent/2, timeSlice) {
-		return fmt.Errorf("%w: of %.2f s it waited for %.2f", ErrWaits, run.spent.Seconds(), waited.Seconds())
+	run := newRacer(command)
+	defer run.close()
+	const interval, fewLooks = 2 * time.Millisecond, 3
+	looks, waits := 0, 0
+	for _, err = run.start(); err == nil && !run.isOver; looks++ {
+		if err = run.await(interval); !run.isOver && isWaiting(run.Cmd) {
+			waits++
+		}
 	}
-	return nil
+	if err == nil && waits > max(looks/2, fewLooks) {
+		return ErrWaits
+	}
+	return err
 }
 
 // ErrWaits is the fault of turns for a program that mostly sleeps, or waits for a disk or a network.

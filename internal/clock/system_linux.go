@@ -1,8 +1,11 @@
 package clock
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 
@@ -53,7 +56,19 @@ func inOwnGroup(command *exec.Cmd) {
 func pause(command *exec.Cmd)  { _ = unix.Kill(-command.Process.Pid, unix.SIGSTOP) }
 func resume(command *exec.Cmd) { _ = unix.Kill(-command.Process.Pid, unix.SIGCONT) }
 
-// preemptions returns how often the kernel took the core from a process that has ended.
-func preemptions(state *os.ProcessState) int64 {
-	return int64(state.SysUsage().(*syscall.Rusage).Nivcsw)
+// isWaiting reports whether a command's group has threads that sleep, and none that could run.
+func isWaiting(command *exec.Cmd) (sleeps bool) {
+	threads, _ := filepath.Glob("/proc/[0-9]*/task/*/stat") // the pattern is well formed
+	for _, path := range threads {
+		stat, _ := os.ReadFile(path) // it may have ended
+		var state string
+		var parent, group int
+		if fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group); group != command.Process.Pid {
+			continue
+		} else if state == "R" {
+			return false
+		}
+		sleeps = sleeps || state == "S" || state == "D"
+	}
+	return sleeps
 }

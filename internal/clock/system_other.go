@@ -4,7 +4,6 @@ package clock
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 )
 
@@ -14,6 +13,6 @@ func inOwnGroup(*exec.Cmd) {}
 func pause(*exec.Cmd)      {}
 func resume(*exec.Cmd)     {}
 
-func preemptions(*os.ProcessState) int64 { return 0 }
+func isWaiting(*exec.Cmd) bool { return false }
 
 func timesOnSmallCore() bool { return false }

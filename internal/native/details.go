@@ -57,41 +57,52 @@ func workIn(run *recording.Recording, object int) []work {
 	return all
 }
 
-// jumpsOf counts the taken jumps within the targets' functions, and those from one to another.
-func (r *round) jumpsOf(run *recording.Recording) (within cost.Branches, tailCalls int64) {
-	counters := map[cfg.Transfer]*int64{cfg.Taken: &within.CondTaken, cfg.DirectJump: &within.Jumps, cfg.IndirectJump: &within.Indirect}
+// A count sorts one run's taken jumps.
+type count struct {
+	input     Input
+	row       result.Row    // for the whole process
+	within    cost.Branches // the targets' functions
+	tailCalls int64         // from one of those to another function, or from an old entry to new code
+}
+
+func (r *round) count(run *recording.Recording, in Input, row result.Row) count {
+	c := count{input: in, row: row}
+	counters := map[cfg.Transfer]*int64{cfg.Taken: &c.within.CondTaken, cfg.DirectJump: &c.within.Jumps, cfg.IndirectJump: &c.within.Indirect}
 	for _, ran := range run.Ranges {
 		switch counter, o := counters[ran.Transfer], &run.Objects[ran.Start.Object]; {
 		case counter == nil || !r.isTarget(*o):
 		case ran.Target.Object == ran.Start.Object && o.Funcs[o.FuncAt(ran.Start.Offset)].Main == o.Funcs[o.FuncAt(ran.Target.Offset)].Main:
 			*counter += ran.Count
 		default:
-			tailCalls += ran.Count
+			c.tailCalls += ran.Count
 		}
 	}
-	return within, tailCalls
+	return c
 }
 
-// count returns a line of counts.csv.
-func (r *round) count(b *build, in Input, row result.Row) ([]string, error) {
-	run, err := b.header(in)
-	if err != nil {
-		return nil, err
+// elsewhere returns the taken jumps of other files.
+func (c count) elsewhere() int64 {
+	whole, _ := c.row.Count(result.Taken)
+	return whole - c.within.Taken() - c.tailCalls
+}
+
+// countLines returns a build's lines of counts.csv.
+func (r *round) countLines(b *build) (lines [][]string) {
+	for i, c := range b.counts {
+		var predicted, left string
+		if n, ok := c.row.Count(result.PredictedTaken); ok { // it replays the first build's run, in which the unwinder may do other work
+			predicted = fmt.Sprint(n - r.builds[0].counts[i].elsewhere() - c.tailCalls)
+		}
+		if b.isExact() {
+			left = points(100 * b.left)
+		}
+		lines = append(lines, []string{
+			r.Name, b.name, countsWord(b.isExact()), c.input.id(), predicted,
+			fmt.Sprint(c.within.Taken()), fmt.Sprint(c.within.CondTaken), fmt.Sprint(c.within.Jumps), fmt.Sprint(c.within.Indirect), fmt.Sprint(c.tailCalls),
+			c.row.Text(result.Instructions), c.row.Text(result.ICache), c.row.Text(result.ICacheMisses), left,
+		})
 	}
-	within, tailCalls := r.jumpsOf(run)
-	var predicted, left string
-	if n, ok := row.Count(result.PredictedTaken); ok {
-		whole, _ := row.Count(result.Taken)
-		predicted = fmt.Sprint(n - (whole - within.Taken())) // so the whole process's error shows here
-	}
-	if b.isExact() {
-		left = points(100 * b.left)
-	}
-	return []string{
-		r.Name, b.name, countsWord(b.isExact()), in.id(), predicted,
-		fmt.Sprint(within.Taken()), fmt.Sprint(within.CondTaken), fmt.Sprint(within.Jumps), fmt.Sprint(within.Indirect), fmt.Sprint(tailCalls),
-		row.Text(result.Instructions), row.Text(result.ICache), row.Text(result.ICacheMisses), left,
-	}, nil
+	return lines
 }
 
 // DetailFiles are those that [Outcome.WriteDetails] writes.

@@ -126,10 +126,11 @@ func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row)
 				rows[m].Copy(result.CopiedBytes, &predicted[i][m])
 			}
 		}
-		count, err := r.count(b, in, rows[0])
-		if b.rows, b.counts = append(b.rows, rows...), append(b.counts, count); err != nil {
+		run, err := b.header(in)
+		if err != nil {
 			return err
 		}
+		b.rows, b.counts = append(b.rows, rows...), append(b.counts, r.count(run, in, rows[0]))
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ type build struct {
 	left   float64 // the share of the training runs that lay in functions which it could not lay out
 
 	rows   []result.Row
-	counts [][]string
+	counts []count // by measured input
 	err    error
 }
 
@@ -154,7 +154,7 @@ func run(ctx context.Context, programs []Program, o Options, outcome *Outcome) e
 			return fmt.Errorf("%s: %w", p.Name, err)
 		}
 		for _, b := range r.builds {
-			outcome.Rows, outcome.Counts = append(outcome.Rows, b.rows...), append(outcome.Counts, b.counts...)
+			outcome.Rows, outcome.Counts = append(outcome.Rows, b.rows...), append(outcome.Counts, r.countLines(b)...)
 			outcome.LayoutFailed = outcome.LayoutFailed || b.err != nil && b.spec != nil
 		}
 	}

@@ -50,7 +50,7 @@ func (r *round) profileByBolt(ctx context.Context, name string, in Input, option
 	if err != nil {
 		return p, err
 	}
-	err = r.step(p.path, nil, []string{files[r.targets[0]], r.builds[0].recording(in).Name}, func() error { // the recording stands for the input
+	err = r.step(p.path, nil, append(r.standsFor(in), files[r.targets[0]]), func() error {
 		if err := errors.Join(os.RemoveAll(raw), os.Mkdir(raw, 0o777)); err != nil {
 			return err
 		}

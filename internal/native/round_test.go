@@ -92,7 +92,7 @@ func TestRound(t *testing.T) {
 	forEachCompiler(t, func(t *testing.T, experiment, version, source string) {
 		out, ref := filepath.Join(t.TempDir(), "a round"), strings.Repeat(refText, 20)
 		_, log := mustRun(t, "", experiment, "native", "-clang=clang-"+version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-rounds=2",
-			"-sched=random,exttsp+dup=40,exttsp", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref), "--", source)
+			"-sched=random,exttsp+dup=40,exttsp", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref), "--", source, "-Wl,-z,now")
 		rows := readCSV(t, filepath.Join(out, "counts.csv"))
 		require.Len(t, rows, 2*5, log)
 		for _, row := range rows {

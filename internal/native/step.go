@@ -34,7 +34,7 @@ func (r *round) step(target string, words, files []string, work func() error) er
 	if err != nil {
 		return err
 	}
-	stamp := target + ".done"
+	stamp := stampOf(target)
 	if old, _ := os.ReadFile(stamp); r.Resume && string(old) == key && exists(target) {
 		return nil
 	}
@@ -45,6 +45,14 @@ func (r *round) step(target string, words, files []string, work func() error) er
 		return err
 	}
 	return os.WriteFile(stamp, []byte(key), 0o666)
+}
+
+func stampOf(target string) string { return target + ".done" }
+
+// standsFor returns files that change with an input, which itself may be one that -before writes.
+func (r *round) standsFor(in Input) []string {
+	recording := r.builds[0].recording(in).Name
+	return []string{recording, stampOf(recording)}
 }
 
 func exists(path string) bool {

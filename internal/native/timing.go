@@ -126,7 +126,7 @@ func (r *round) time(ctx context.Context, timed *journal.Journal, outcome *Outco
 	original, control := r.addControl()
 	f := &field{round: r, builds: slices.DeleteFunc(slices.Clone(r.builds), func(b *build) bool { return b.err != nil })}
 	race := clock.Race{Baseline: slices.Index(f.builds, r.find(r.Baseline)), Output: r.recorded[r.Ref.id()].Printed, Journal: timed, Log: r.log}
-	files := []string{r.builds[0].recording(r.Ref).Name} // it stands for the input, which -before may be the one to write
+	files := r.standsFor(r.Ref)
 	for i, b := range f.builds {
 		race.Contenders, files = append(race.Contenders, f.contender(i)), append(files, slices.Sorted(maps.Values(b.files))...)
 	}

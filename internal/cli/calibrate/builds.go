@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/result"
@@ -41,7 +42,7 @@ func Programs(results result.Results, processor *cpu.Processor) (programs []Prog
 	places, isUsed, builds := map[string]int{}, map[string]bool{}, 0
 	for i := range results.Rows {
 		row := &results.Rows[i]
-		if seconds, _ := row.Number(result.Seconds); seconds == 0 || row.Text(result.Sched) == row.Text(result.TimedAgainst)+"-copy" {
+		if seconds, _ := row.Number(result.Seconds); seconds == 0 || strings.HasSuffix(row.Text(result.Sched), "-copy") {
 			continue
 		}
 		name := row.Text(result.Program) + " on " + row.Text(result.Ref)

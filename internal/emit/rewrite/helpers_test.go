@@ -16,14 +16,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched"
-	"github.com/tracesched/tracesched/internal/native"
+	"github.com/tracesched/tracesched/internal/optimize"
 	"github.com/tracesched/tracesched/sched"
 )
 
 // The programs take the number of inputs to run.
 const trained, unseen = "3", "24"
 
-var layouts = []string{"random", native.DefaultLayout, "exttsp+dup=20+split+align=32+entries=64", "locality", "frontend"}
+var layouts = []string{"random", optimize.DefaultLayout, "exttsp+dup=20+split+align=32+entries=64", "locality", "frontend"}
 
 // actAsCommand is the variable that makes the test binary the experiment command.
 const actAsCommand = "TRACESCHED_ACT_AS_COMMAND"

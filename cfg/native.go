@@ -5,6 +5,8 @@ type Object struct {
 	Name  string
 	Funcs int // how many: they follow those of the object before
 	Addr  int // where its code was loaded, rounded down to a page
+	// Origin is the address that its file gives to Addr, as objdump shows it.
+	Origin int
 	// IsNew is set for the segment that a rewriter adds. It is put together under any layout, and has room to grow.
 	IsNew bool
 	// Architecture names its instruction set, as Go does. If it is empty, that is amd64.

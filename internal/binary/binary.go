@@ -44,6 +44,8 @@ type Object struct {
 	// that is in no file, as from a JIT.
 	Hash string
 	Addr int // where Func.Offset 0 was loaded; a multiple of the page size
+	// Origin is the file's own address of offset 0. People read addresses as objdump does, with this added.
+	Origin int
 	// Replaces is set for the code that a rewriter adds: the hash of the old object, whose offsets its functions keep.
 	Replaces string
 	// Funcs are all of its code, in the order of addresses.

@@ -21,11 +21,10 @@ const pageSize = 4096
 // A File is an executable or a library, divided into functions by its own tables.
 type File struct {
 	Object
-	Path   string
-	ELF    *elf.File
-	Set    *isa.Set
-	Origin int    // the file's own address of offset 0
-	Text   []byte // by offset; zeros between the sections of code
+	Path string
+	ELF  *elf.File
+	Set  *isa.Set
+	Text []byte // by offset; zeros between the sections of code
 }
 
 // A span is some addresses of a file.

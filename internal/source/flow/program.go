@@ -196,7 +196,7 @@ func (p *Program) makeGraphs() {
 				g.Name = taken.Take(g.Name)
 			}
 		}
-		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, IsNew: o.IsNew(), Architecture: p.set.Name})
+		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, Origin: o.Origin, IsNew: o.IsNew(), Architecture: p.set.Name})
 		if o.isLaidOut {
 			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs), IsNew: o.IsNew(), Architecture: p.set.Name}}}
 			p.Parts = append(p.Parts, binary.Part{Program: own, First: o.first, Sources: o.Funcs})
@@ -209,7 +209,7 @@ const maxName = 12
 
 func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
 	source := p.fragments[o.first+f]
-	name := fmt.Sprintf("%s+%#x", o.Name, source.Offset)
+	name := fmt.Sprintf("%s+%#x", o.Name, o.Origin+source.Offset)
 	if source.Symbols != nil {
 		if name = demangle.Filter(source.Symbols[0], demangle.MaxLength(maxName)); !isExecutable {
 			name = o.Name + ":" + name
@@ -227,11 +227,12 @@ func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
 	return g
 }
 
-// Disassemble returns a block's instructions as they were loaded, each after its offset in the object.
+// Disassemble returns a block's instructions as they were loaded, each after its address in the file.
 func (p *Program) Disassemble(f, b int) (lines []string) {
 	source, block := p.fragments[f], binary.Block{Size: len(p.fragments[f].Code)}
 	if source.code != nil {
 		block = source.code.Blocks[b]
 	}
-	return p.set.Disassemble(source.Code[block.Offset:block.End()], source.Offset+block.Offset)
+	o := p.objects[slices.IndexFunc(p.objects, func(o *object) bool { return f < o.first+len(o.Funcs) })]
+	return p.set.Disassemble(source.Code[block.Offset:block.End()], o.Origin+source.Offset+block.Offset)
 }

@@ -106,6 +106,16 @@ func (d *describer) addFile(m *mapping) {
 	}
 }
 
+// fileAddress returns an address as objdump has it, or as it is if the code is in no file.
+func (m *mapping) fileAddress(address uint64) uint64 {
+	if file, err := binary.Read(m.path, m.file); err == nil {
+		if offset, inFile := file.OffsetOf(address - m.start + m.offset); inFile {
+			return uint64(file.Origin + offset)
+		}
+	}
+	return address
+}
+
 func (d *describer) rangeOf(p passage, count int64) recording.Range {
 	sizes := p.sizes[:p.instructions]
 	code := p.code[:total(sizes)]

@@ -243,8 +243,8 @@ func (p *process) executable() (lowest *mapping) {
 func (p *process) undecoded() string {
 	for _, passed := range p.passages {
 		if passed.sizes[passed.instructions-1] == 0 {
-			return fmt.Sprintf("valgrind does not know an instruction of %s, at offset %#x in the file, and raised SIGILL: "+
-				"build for an older processor, as with -march=x86-64-v3", cmp.Or(passed.path, p.started), passed.target-passed.start+passed.offset)
+			return fmt.Sprintf("valgrind does not know an instruction of %s, at %#x, and raised SIGILL: "+
+				"build for an older processor, as with -march=x86-64-v3", cmp.Or(passed.path, p.started), passed.fileAddress(passed.target))
 		}
 	}
 	return ""

@@ -165,5 +165,5 @@ func isValid(o *binary.Object) bool {
 		}
 		end = f.Offset + f.Size
 	}
-	return len(o.Funcs) > 0 && within(o.Addr, maxAddress)
+	return len(o.Funcs) > 0 && within(o.Addr, maxAddress) && within(o.Origin, maxAddress)
 }

@@ -24,6 +24,7 @@ type storedObject struct {
 	Name, Hash string
 	Addr       int
 	Funcs      []storedFunc
+	Origin     int // 0 in the release's files, whose functions so keep the names that saved orders use
 }
 
 type storedFunc struct {
@@ -63,7 +64,7 @@ func (r *Recording) stored() *storedRecording {
 		for i, f := range o.Funcs {
 			funcs[i], end = storedFunc{f.Offset - end, f.Size, f.Symbols, f.Main - i, f.IsWhole, f.IsMapped, f.Code, storeBlocks(f.Blocks)}, f.Offset+f.Size
 		}
-		s.Objects = append(s.Objects, storedObject{o.Name, o.Hash, o.Addr, funcs})
+		s.Objects = append(s.Objects, storedObject{o.Name, o.Hash, o.Addr, funcs, o.Origin})
 	}
 	var reached Address
 	for i, ran := range r.Ranges {
@@ -87,7 +88,7 @@ func (s *storedRecording) restored() *Recording {
 			}
 			end = funcs[i].Offset + f.Size
 		}
-		r.Objects = append(r.Objects, binary.Object{Name: o.Name, Hash: o.Hash, Addr: o.Addr, Funcs: funcs})
+		r.Objects = append(r.Objects, binary.Object{Name: o.Name, Hash: o.Hash, Addr: o.Addr, Origin: o.Origin, Funcs: funcs})
 	}
 	var reached Address
 	for i, in := range s.Ranges {

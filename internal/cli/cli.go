@@ -3,12 +3,12 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/tracesched/tracesched/cost"
@@ -67,6 +67,7 @@ func forms() []form {
 		{"cpu", "cpu NAME", "print a processor's file, to copy and change", defineCPU},
 		{"calibrate", "calibrate [flags] RESULTS.csv...", "fit a processor's costs to timed builds, for -cpu=host", defineCalibrate},
 		{"report", "report [flags] RESULTS.csv...", "merge saved results into tables and figures", defineReport},
+		{"help", "help [TOPIC]", "explain a form, or one of the topics below", defineHelp},
 	}
 }
 
@@ -79,9 +80,7 @@ func (app *App) Run(ctx context.Context, args []string) int {
 		}
 		return 0
 	}
-	if app.args = args; len(args) > 0 && args[0] == "help" {
-		args = append(args[1:len(args):len(args)], "-help")
-	}
+	app.args = args
 	chosen := forms()[0]
 	for _, f := range forms()[1:] {
 		if len(args) > 0 && args[0] == f.name {
@@ -99,7 +98,7 @@ func (app *App) Run(ctx context.Context, args []string) int {
 	}
 	app.warn(err.Error())
 	if _, ok := errors.AsType[request.UsageError](err); ok {
-		fmt.Fprintln(app.Stderr, strings.TrimSpace("See: experiment help "+chosen.name))
+		fmt.Fprintln(app.Stderr, "See: experiment help", cmp.Or(chosen.name, compareTopic))
 		return exitUsage
 	}
 	return exitFailed
@@ -116,7 +115,7 @@ func (app *App) runForm(ctx context.Context, f form, args []string) (err error) 
 	run := f.define(app, flags)
 	files, err := parseAnywhere(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
-		return app.help(f, flags)
+		return app.help(f.name)
 	} else if err != nil {
 		return request.UsageError{Err: err}
 	}

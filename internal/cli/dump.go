@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/tracesched/tracesched/canon"
 	"github.com/tracesched/tracesched/cfg"
@@ -20,6 +23,11 @@ func defineDump(app *App, flags *flag.FlagSet) action {
 	stages := defineStage(flags, []string{stageTree, stageLinear, stageBlocks, stageTraces, stageFrames}, stageLinear)
 	format := choiceFlag(flags, "format", []string{"ir", "dot"}, "text that runs again, or a drawing for Graphviz (default ir)")
 	path := flags.String("o", "", "write to `FILE`")
+	var wanted dump.Selection
+	listFlag(flags, "function", "print only the function `NAME`; give the flag again for another", func(name string) error {
+		wanted = append(wanted, name)
+		return nil
+	})
 	return func(ctx context.Context, names []string) error {
 		stage, spec, err := stages.resolve(app, stageLinear)
 		if err != nil {
@@ -32,7 +40,7 @@ func defineDump(app *App, flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		d := dumper{s, stage, spec, *format == "dot"}
+		d := dumper{s, stage, spec, *format == "dot", wanted}
 		return app.output(ctx, *path, func(w io.Writer) error {
 			if !s.file.Traits().Has(setting.Compiled) && d.asDOT {
 				return d.graphs(ctx, w)
@@ -44,14 +52,32 @@ func defineDump(app *App, flags *flag.FlagSet) action {
 
 type dumper struct {
 	*single
-	stage string
-	spec  sched.Spec
-	asDOT bool
+	stage  string
+	spec   sched.Spec
+	asDOT  bool
+	wanted dump.Selection
+}
+
+// checkWanted refuses a selection that is not among the file's functions.
+func (d dumper) checkWanted(functions []string) error {
+	for _, name := range d.wanted {
+		if !slices.Contains(functions, name) {
+			return usage(fmt.Sprintf("-function: %s has no function %s; it has %s", d.file.Name, ir.Quote(name), someNames(functions, name)))
+		}
+	}
+	return nil
 }
 
 func (d dumper) graphs(ctx context.Context, w io.Writer) error {
 	loaded, err := source.Load(ctx, d.file, d.Values, d.inputs)
 	if err != nil {
+		return err
+	}
+	var functions []string
+	for _, g := range loaded.Graphs.Funcs {
+		functions = append(functions, g.Name)
+	}
+	if err := d.checkWanted(functions); err != nil {
 		return err
 	}
 	profiled, err := d.learn(ctx, loaded, d.spec)
@@ -64,7 +90,7 @@ func (d dumper) graphs(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return drawing.WriteDOT(w)
+	return drawing.WriteDOT(w, d.wanted)
 }
 
 func (d dumper) program(ctx context.Context, w io.Writer) error {
@@ -72,18 +98,18 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := ir.VerifyFragment(trees); err != nil {
+	if err := cmp.Or(ir.VerifyFragment(trees), d.checkWanted(procNames(trees))); err != nil {
 		return err
 	}
 	switch {
 	case d.stage == stageTree && d.asDOT:
-		return dump.WriteTreesDOT(w, trees)
+		return dump.WriteTreesDOT(w, d.wanted.Of(trees))
 	case d.stage == stageTree:
-		return ir.Print(w, trees)
+		return ir.Print(w, d.wanted.Of(trees))
 	}
 	program := machine.Build(canon.Linearize(trees, d.Build.Commute), d.Build.Frame)
 	if d.stage == stageFrames {
-		return dump.WriteFrames(w, program)
+		return dump.WriteFrames(w, program, d.wanted)
 	}
 	funcs := program.Funcs(program.CFG)
 	drawing := dump.Graphs{Program: program.CFG, Code: func(f, b int) []ir.Stm {
@@ -103,13 +129,13 @@ func (d dumper) program(ctx context.Context, w io.Writer) error {
 	}
 	switch {
 	case d.asDOT:
-		return drawing.WriteDOT(w)
+		return drawing.WriteDOT(w, d.wanted)
 	case d.stage == stageBlocks:
-		return ir.Print(w, program.Blocks())
+		return ir.Print(w, d.wanted.Of(program.Blocks()))
 	case d.stage == stageTraces:
-		return ir.Print(w, program.Traces(drawing.Program, drawing.Layout, d.spec.Training(drawing.Counts)))
+		return ir.Print(w, d.wanted.Of(program.Traces(drawing.Program, drawing.Layout, d.spec.Training(drawing.Counts))))
 	}
-	return ir.Print(w, program.Linear)
+	return ir.Print(w, d.wanted.Of(program.Linear))
 }
 
 // profiled returns what the scheduler trains on, or nothing if it has no use for that.

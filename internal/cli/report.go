@@ -19,7 +19,7 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 	outputs := defineOutputs(flags)
 	baseline := flags.String("baseline", "", "percentages are against `SCHEDULER` (default the one that builds were timed against, or the first in the files)")
 	only := map[*result.Column][]string{}
-	listFlag(flags, "sched", "keep only these `SCHEDULERS`, as the files name them, and the baseline", func(text string) error {
+	listFlag(flags, "sched", "keep only these `SCHEDULERS`, as a comparison takes them or the files name them, and the baseline", func(text string) error {
 		only[result.Sched] = append(only[result.Sched], text)
 		return nil
 	})
@@ -44,6 +44,8 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 		}
 		if *baseline == "" {
 			*baseline = defaultBaseline(results)
+		} else if !slices.Contains(report.Values(results, result.Sched), *baseline) {
+			*baseline = app.respell(*baseline)
 		}
 		view, err := outputs.view(results.Columns, *baseline)
 		if err != nil {
@@ -55,7 +57,7 @@ func defineReport(app *App, flags *flag.FlagSet) action {
 		if only[result.Sched] != nil && view.By == result.Sched {
 			only[result.Sched] = append(only[result.Sched], *baseline)
 		}
-		if results, err = keepOnly(results, only); err != nil {
+		if results, err = app.keepOnly(results, only); err != nil {
 			return request.UsageError{Err: err}
 		}
 		if err := outputs.write(ctx, app, results, view, nil, files); err != nil {
@@ -74,25 +76,62 @@ func defaultBaseline(results result.Results) string {
 	return results.Rows[0].Text(result.Sched)
 }
 
-// keepOnly takes lists of values between commas. A value of the rows may hold commas itself.
-func keepOnly(results result.Results, only map[*result.Column][]string) (_ result.Results, err error) {
+// keepOnly takes lists of values between commas.
+func (app *App) keepOnly(results result.Results, only map[*result.Column][]string) (_ result.Results, err error) {
 	for _, setting := range results.Columns.Where(func(c *result.Column) bool { return only[c] != nil }) {
 		var wanted []string
 		known := report.Values(results, setting)
-		for _, list := range only[setting] {
-			for pieces := strings.Split(list, ","); len(pieces) > 0; {
-				n := len(pieces)
-				for n > 1 && !slices.Contains(known, strings.Join(pieces[:n], ",")) {
-					n--
-				}
-				wanted, pieces = append(wanted, strings.Join(pieces[:n], ",")), pieces[n:]
+		for pieces := strings.Split(strings.Join(only[setting], ","), ","); len(pieces) > 0; {
+			values, n := firstValue(pieces, known)
+			if setting == result.Sched && n == 1 {
+				values, n = app.firstSweep(pieces, known)
 			}
+			wanted, pieces = append(wanted, values...), pieces[n:]
 		}
 		if results, err = report.Only(results, setting, wanted); err != nil {
 			break
 		}
 	}
 	return results, err
+}
+
+// firstValue returns the value that starts a list, and how many pieces it takes, since a known one may hold commas itself.
+func firstValue(pieces, known []string) (value []string, n int) {
+	n = len(pieces)
+	for n > 1 && !slices.Contains(known, strings.Join(pieces[:n], ",")) {
+		n--
+	}
+	return []string{strings.Join(pieces[:n], ",")}, n
+}
+
+// firstSweep is [firstValue] for schedulers, as a comparison reads them: exttsp+forward=512,1024,hot starts with two, in two pieces.
+// Files may also name what is no scheduler of this command, such as a build by BOLT.
+func (app *App) firstSweep(pieces, known []string) (names []string, n int) {
+	startsAnother := func(piece string) bool {
+		_, err := app.catalog.ParseSpecs(piece)
+		return err == nil || slices.Contains(known, piece)
+	}
+	n = 1
+	for n < len(pieces) && !startsAnother(pieces[n]) {
+		n++
+	}
+	for ; n > 0; n-- {
+		text := strings.Join(pieces[:n], ",")
+		specs, err := app.catalog.ParseSpecs(text)
+		if err != nil || slices.Contains(known, text) {
+			continue
+		}
+		isAll := strings.Split(text, "+")[0] == "all" // which asks for no more than the files have
+		for _, spec := range specs {
+			if !isAll || slices.Contains(known, spec.String()) {
+				names = append(names, spec.String())
+			}
+		}
+		if names != nil {
+			return names, n
+		}
+	}
+	return pieces[:1], 1
 }
 
 func shortcomings(results result.Results) error {

@@ -49,7 +49,7 @@ func (s *single) drawStack(ctx context.Context, at breakpoint) error {
 	}
 	program := machine.Build(loaded.Program.Linear(), s.Build.Frame)
 	if _, defined := program.Index[at.proc]; !defined {
-		return usage(fmt.Sprintf("-stack-at: %s has no procedure %s; it has %s", s.file.Name, ir.Quote(at.proc), procNames(trees, at.proc)))
+		return usage(fmt.Sprintf("-stack-at: %s has no procedure %s; it has %s", s.file.Name, ir.Quote(at.proc), someNames(procNames(trees), at.proc)))
 	}
 	config, out := s.config(), &lineWriter{Writer: s.app.Stdout}
 	config.Stdout = out
@@ -63,15 +63,22 @@ func (s *single) drawStack(ctx context.Context, at breakpoint) error {
 	return dump.WriteStack(out, program, snapshot, at.entry)
 }
 
-// procNames lists the first few procedures, and first those whose names hold the wanted one.
-func procNames(p *ir.Program, wanted string) string {
+func procNames(p *ir.Program) (names []string) {
+	for _, proc := range p.Procs {
+		names = append(names, proc.Name)
+	}
+	return names
+}
+
+// someNames lists the first few, and first those that hold the wanted one.
+func someNames(all []string, wanted string) string {
 	const most = 20
 	var similar, others []string
-	for _, proc := range p.Procs {
-		if strings.Contains(strings.ToLower(proc.Name), strings.ToLower(wanted)) {
-			similar = append(similar, ir.Quote(proc.Name))
+	for _, name := range all {
+		if strings.Contains(strings.ToLower(name), strings.ToLower(wanted)) {
+			similar = append(similar, ir.Quote(name))
 		} else {
-			others = append(others, ir.Quote(proc.Name))
+			others = append(others, ir.Quote(name))
 		}
 	}
 	names := append(similar, others...)

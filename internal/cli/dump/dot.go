@@ -29,12 +29,15 @@ type Graphs struct {
 	Code    func(f, block int) []ir.Stm // optional
 }
 
-// WriteDOT draws each function as a cluster.
-func (d Graphs) WriteDOT(w io.Writer) error {
+// WriteDOT draws each wanted function as a cluster.
+func (d Graphs) WriteDOT(w io.Writer, wanted Selection) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "digraph program {\n  node [shape=box, fontname=monospace];")
 	orders := d.Layout.Orders(d.Program)
 	for f, g := range d.Program.Funcs {
+		if !wanted.Has(g.Name) {
+			continue
+		}
 		fmt.Fprintf(out, "  subgraph cluster_%d {\n    label=%s;\n", f, dotString(g.Name))
 		place := map[int]int{}
 		for i, b := range orders[f] {

@@ -10,14 +10,16 @@ import (
 	"github.com/tracesched/tracesched/ir"
 )
 
-// WriteFrames draws each procedure's activation record, high addresses first.
-func WriteFrames(w io.Writer, p *machine.Program) error {
+// WriteFrames draws the activation record of each wanted procedure, high addresses first.
+func WriteFrames(w io.Writer, p *machine.Program, wanted Selection) error {
 	out := bufio.NewWriter(w)
-	for i := range p.Procs {
-		if i > 0 {
-			fmt.Fprintln(out)
+	gap := ""
+	for i, g := range p.CFG.Funcs {
+		if wanted.Has(g.Name) {
+			fmt.Fprint(out, gap)
+			newRecord(p, i).write(out)
+			gap = "\n"
 		}
-		newRecord(p, i).write(out)
 	}
 	return out.Flush()
 }

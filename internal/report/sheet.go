@@ -130,11 +130,14 @@ func (c *Comparison) totals(s *Section, metric *result.Column) [][]Cell {
 	return append([][]Cell{means.judge(metric)}, others...)
 }
 
+// BoldNote is the one of the [Comparison.SheetNotes] that holds only while rivals are columns.
+const BoldNote = "The best value of a row is bold."
+
 // SheetNotes returns the sentences that go with all sheets.
 func (c *Comparison) SheetNotes() []string { return c.sheetNotes(c.Metrics...) }
 
 func (c *Comparison) sheetNotes(metrics ...*result.Column) []string {
-	notes := append(c.methodNotes(metrics), "The best value of a row is bold.")
+	notes := append(c.methodNotes(metrics), BoldNote)
 	if slices.Equal(metrics, []*result.Column{result.Gap}) { // which is against a bound
 		return notes
 	}

@@ -1,14 +1,14 @@
 package page_test
 
 import (
-	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -16,143 +16,188 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A browser is one tab of headless Chromium. It is driven over a pipe, so no port is opened.
+// patience bounds each wait for a browser.
+const patience = 2 * time.Minute
+
+// A driver works one tab of a headless browser, with real input.
+type driver interface {
+	newTab() error // in place of the one before
+	navigate(address string) error
+	resize(width, height int) error
+	evaluate(expression string) (string, error) // which gives a string, or a promise of one
+	mouse(x, y int, click bool) error
+	press(key) error
+	problems() []string // since the last call: script errors, and in Chromium breaches of the policy and requests
+	quit()
+}
+
+// A key is known to each protocol in its own way.
+type key struct {
+	name, text, webDriver string
+	code                  int
+}
+
+var (
+	tab       = key{name: "Tab", webDriver: "\uE004", code: 9}
+	enter     = key{name: "Enter", text: "\r", webDriver: "\uE007", code: 13}
+	arrowDown = key{name: "ArrowDown", webDriver: "\uE015", code: 40}
+)
+
+// An engine is a browser, which starts once for all tests.
+type engine struct {
+	commands []string // that it may be installed as
+	start    func(path, profile string) (driver, *exec.Cmd, error)
+
+	driver
+	cmd     *exec.Cmd
+	profile string
+	err     error
+}
+
+var engines = []*engine{
+	{commands: []string{"chromium"}, start: startChromium},
+	{commands: []string{"firefox", "firefox-esr"}, start: startFirefox},
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	for _, e := range engines {
+		if e.driver != nil && e.err == nil {
+			e.quit()
+		}
+		if e.cmd != nil && e.cmd.Process != nil {
+			time.AfterFunc(10*time.Second, func() { e.cmd.Process.Kill() })
+			e.cmd.Wait()
+		}
+		os.RemoveAll(e.profile)
+	}
+}
+
+// lookPath finds one of a tool's names. Without it the test is skipped, but fails in CI, where a skip would go unseen.
+func lookPath(t testing.TB, names ...string) string {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	require.NotEqual(t, "true", os.Getenv("CI"), "%s is missing", names[0])
+	t.Skipf("%s is missing", names[0])
+	return ""
+}
+
+// A browser is a driver in the service of one test.
 type browser struct {
-	t        *testing.T
-	commands *os.File
-	replies  *bufio.Reader
-	session  string
-	lastID   int
-	problems []string // script errors, breaches of the policy, and requests
+	t testing.TB
+	driver
+	page string // its address, with no choice
 }
 
-// open shows a file. The test fails if the page has had any problem by its end.
-func open(t *testing.T, path string) *browser {
-	b := launch(t)
-	var target struct{ TargetID string }
-	require.NoError(t, json.Unmarshal(b.call("Target.createTarget", `{"url":"about:blank"}`), &target))
-	var attached struct{ SessionID string }
-	require.NoError(t, json.Unmarshal(b.call("Target.attachToTarget", `{"flatten":true,"targetId":%q}`, target.TargetID), &attached))
-	b.session = attached.SessionID
-	for _, domain := range []string{"Runtime", "Log", "Network"} {
-		b.call(domain+".enable", "{}")
-	}
-	b.navigate((&url.URL{Scheme: "file", Path: path}).String())
-	t.Cleanup(func() { assert.Empty(t, b.problems) })
-	return b
-}
-
-func (b *browser) navigate(address string) {
-	b.call("Page.navigate", `{"url":%q}`, address)
-	require.True(b.t, eval[bool](b, `new Promise(done => document.readyState == "complete" ? done(true) : onload = () => done(true))`))
-}
-
-// waitFor returns once a JavaScript condition holds. The deadline for replies bounds the wait.
-func (b *browser) waitFor(condition string) {
-	b.t.Helper()
-	for !eval[bool](b, "%s", condition) {
-		time.Sleep(10 * time.Millisecond)
+// inBrowsers opens a page in each. The test fails if the page has had any problem by its end.
+func inBrowsers(t *testing.T, path string, test func(*testing.T, *browser)) {
+	for _, e := range engines {
+		t.Run(e.commands[0], func(t *testing.T) {
+			b := e.browser(t, path)
+			b.open(b.page)
+			test(t, b)
+			assert.Empty(t, b.problems())
+		})
 	}
 }
 
-func (b *browser) goBack(arrived string) {
-	var history struct {
-		CurrentIndex int
-		Entries      []struct{ ID int }
-	}
-	require.NoError(b.t, json.Unmarshal(b.call("Page.getNavigationHistory", "{}"), &history))
-	b.call("Page.navigateToHistoryEntry", `{"entryId":%d}`, history.Entries[history.CurrentIndex-1].ID)
-	b.waitFor(arrived)
-}
-
-func (b *browser) press(key string, code int) {
-	for _, event := range []string{"keyDown", "keyUp"} {
-		b.call("Input.dispatchKeyEvent", `{"type":%q,"key":%q,"windowsVirtualKeyCode":%d}`, event, key, code)
-	}
-}
-
-func launch(t *testing.T) *browser {
+func (e *engine) browser(t testing.TB, path string) *browser {
 	if runtime.GOOS == "windows" {
 		t.Skip("a child process inherits no extra pipes on Windows")
 	}
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		require.NotEqual(t, "true", os.Getenv("CI"), "chromium is missing")
-		t.Skip("chromium is missing")
+	if command := lookPath(t, e.commands...); e.profile == "" {
+		if e.profile, e.err = os.MkdirTemp("", e.commands[0]); e.err == nil {
+			e.driver, e.cmd, e.err = e.start(command, e.profile)
+		}
 	}
-	profile, err := os.MkdirTemp("", "chromium") // not TempDir, which fails if a helper process is still writing
-	require.NoError(t, err)
-	cmd := exec.Command(chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--remote-debugging-pipe", "--window-size=1400,1000", "--user-data-dir="+profile)
-	if os.Geteuid() == 0 {
-		cmd.Args = append(cmd.Args, "--no-sandbox")
-	}
-	input, commands, err := os.Pipe()
-	require.NoError(t, err)
-	replies, output, err := os.Pipe()
-	require.NoError(t, err)
-	cmd.ExtraFiles = []*os.File{input, output}
-	require.NoError(t, cmd.Start())
-	input.Close()
-	output.Close()
-	t.Cleanup(func() {
-		commands.Close() // which asks Chromium to quit
-		defer time.AfterFunc(10*time.Second, func() { cmd.Process.Kill() }).Stop()
-		cmd.Wait()
-		replies.Close()
-		os.RemoveAll(profile)
-	})
-	require.NoError(t, replies.SetReadDeadline(time.Now().Add(3*time.Minute)))
-	return &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
+	require.NoError(t, e.err)
+	return &browser{t, e.driver, (&url.URL{Scheme: "file", Path: path}).String()}
 }
 
-// call sends a command of the DevTools protocol, and notes the events that come before its reply.
-func (b *browser) call(method, params string, args ...any) json.RawMessage {
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text)
+	return quoted
+}
+
+func decodeReply(reply json.RawMessage, fault string, result any) error {
+	if fault != "" {
+		return errors.New(fault)
+	} else if result == nil {
+		return nil
+	}
+	return json.Unmarshal(reply, result)
+}
+
+// An evaluation is the same in both protocols.
+type evaluation struct {
+	Result           struct{ Value json.RawMessage }
+	ExceptionDetails json.RawMessage
+}
+
+func (e evaluation) text(err error) (text string, _ error) {
+	if err == nil {
+		err = decodeReply(e.Result.Value, string(e.ExceptionDetails), &text)
+	}
+	return text, err
+}
+
+// eval returns the value of some JavaScript statements, in which all(selector) lists elements.
+func eval[T any](b *browser, format string, args ...any) (value T) {
 	b.t.Helper()
-	b.lastID++
-	_, err := fmt.Fprintf(b.commands, `{"id":%d,"sessionId":%q,"method":%q,"params":%s}`+"\x00", b.lastID, b.session, method, fmt.Sprintf(params, args...))
+	text, err := b.evaluate(asJSON(fmt.Sprintf(format, args...)))
 	require.NoError(b.t, err)
-	for {
-		text, err := b.replies.ReadString(0)
-		require.NoError(b.t, err)
-		var message struct {
-			ID            int
-			Method        string
-			Result, Error json.RawMessage
-			Params        struct {
-				Type    string
-				Request struct{ URL string }
-			}
+	require.NoError(b.t, json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+// asJSON lets statements run in a block, whose value is that of the last.
+func asJSON(statements string) string {
+	return "{ const all = (s, root = document) => [...root.querySelectorAll(s)]; " + fmt.Sprintf("Promise.resolve(eval(%s))", quote(statements)) +
+		".then(value => JSON.stringify(value ?? null)) }"
+}
+
+// waitFor returns once a JavaScript condition holds, and the page has drawn its address. A page that is loading may not answer.
+func (b *browser) waitFor(condition string) {
+	b.t.Helper()
+	for start := time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		text, err := b.evaluate(asJSON(`document.readyState == "complete" && document.body.ariaBusy != "true" && ` + condition))
+		if text == "true" {
+			return
 		}
-		require.NoError(b.t, json.Unmarshal([]byte(text[:len(text)-1]), &message))
-		switch message.Method {
-		case "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded":
-			b.problems = append(b.problems, text)
-		case "Network.requestWillBeSent":
-			if address := message.Params.Request.URL; message.Params.Type != "Document" && !strings.HasPrefix(address, "data:") {
-				b.problems = append(b.problems, address)
-			}
-		}
-		if message.ID == b.lastID {
-			require.Empty(b.t, string(message.Error))
-			return message.Result
-		}
+		require.Empty(b.t, b.problems())
+		require.Less(b.t, time.Since(start), patience, "%s: %v", condition, err)
 	}
 }
 
-// eval returns the value of a JavaScript expression, in which all(selector) lists elements.
-func eval[T any](b *browser, format string, args ...any) T {
+func (b *browser) must(err error) {
 	b.t.Helper()
-	expression, err := json.Marshal("{ const all = (s, root = document) => [...root.querySelectorAll(s)]; " + fmt.Sprintf(format, args...) + "}")
 	require.NoError(b.t, err)
-	var reply struct {
-		Result           struct{ Value T }
-		ExceptionDetails json.RawMessage
-	}
-	err = json.Unmarshal(b.call("Runtime.evaluate", `{"returnByValue":true,"awaitPromise":true,"expression":%s}`, expression), &reply)
-	require.Empty(b.t, string(reply.ExceptionDetails))
-	require.NoError(b.t, err)
-	return reply.Result.Value
+	b.waitFor("true")
+}
+
+// open shows an address in a new tab.
+func (b *browser) open(address string) {
+	b.t.Helper()
+	require.NoError(b.t, errors.Join(b.newTab(), b.resize(1400, 1000), b.navigate(address)))
+	b.waitFor(`location.protocol == "file:"`)
+}
+
+func (b *browser) address() string { return eval[string](b, `location.href`) }
+
+// travel goes back or forward in the history.
+func (b *browser) travel(steps int) {
+	b.t.Helper()
+	eval[bool](b, `new Promise(done => { addEventListener("popstate", () => done(true)); history.go(%d) })`, steps)
+	b.waitFor("true")
+}
+
+func (b *browser) reload() {
+	b.t.Helper()
+	eval[bool](b, `document.body.ariaBusy = "true"; setTimeout(() => location.reload()); true`)
+	b.waitFor("true")
 }
 
 func (b *browser) texts(selector string) []string {
@@ -160,21 +205,63 @@ func (b *browser) texts(selector string) []string {
 	return eval[[]string](b, `all(%q).map(e => e.textContent.trim())`, selector)
 }
 
-func (b *browser) choose(menu string, index int) {
+// text is that of the one element that a selector finds.
+func (b *browser) text(selector string) string {
 	b.t.Helper()
-	eval[bool](b, `const [menu] = all(%q); menu.selectedIndex = %d; menu.dispatchEvent(new Event("change"))`, menu, index)
+	texts := b.texts(selector)
+	require.Len(b.t, texts, 1, selector)
+	return texts[0]
 }
 
-// point moves the mouse onto an element, which must be visible for the page to notice.
-func (b *browser) point(selector string, click bool) {
+func (b *browser) value(selector string) string { return eval[string](b, `all(%q)[0].value`, selector) }
+
+// choose picks a menu's option by its value.
+func (b *browser) choose(menu, value string) {
 	b.t.Helper()
-	at := eval[[2]float64](b, `const [e] = all(%q); e.scrollIntoView({block: "center", inline: "center"});
-		const r = e.getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2]`, selector)
-	events := []string{"mouseMoved"}
-	if click {
-		events = append(events, "mousePressed", "mouseReleased")
+	require.Equal(b.t, value, eval[string](b, `const [menu] = all(%q); menu.value = %q; const chosen = menu.value; menu.dispatchEvent(new Event("change")); chosen`, menu, value))
+	b.waitFor("true")
+}
+
+func (b *browser) options(menu string) []string {
+	return eval[[]string](b, `all(%q).map(option => option.value)`, menu+" option")
+}
+
+// chooseFunction clicks its name in the table.
+func (b *browser) chooseFunction(name string) {
+	b.t.Helper()
+	row := slices.Index(b.texts("#changes a"), name)
+	require.GreaterOrEqual(b.t, row, 0, name)
+	b.click(fmt.Sprintf("#changes tr:nth-child(%d) a", row+1))
+}
+
+// locate returns the middle of an element, which it scrolls to unless the pointer can reach it already.
+func (b *browser) locate(selector string) (x, y int) {
+	b.t.Helper()
+	at := eval[[2]int](b, `const [e] = all(%q), middle = () => (r => [r.x + r.width/2, r.y + r.height/2].map(Math.floor))(e.getBoundingClientRect());
+		if (!e.contains(document.elementFromPoint(...middle()))) e.scrollIntoView({block: "center", inline: "center"});
+		middle()`, selector)
+	return at[0], at[1]
+}
+
+func (b *browser) point(selector string) {
+	b.t.Helper()
+	x, y := b.locate(selector)
+	b.must(b.mouse(x, y, false))
+}
+
+func (b *browser) click(selector string) {
+	b.t.Helper()
+	x, y := b.locate(selector)
+	b.must(b.mouse(x, y, true))
+}
+
+func (b *browser) write(text string) {
+	for _, letter := range text {
+		b.must(b.press(key{name: string(letter), text: string(letter)}))
 	}
-	for _, event := range events {
-		b.call("Input.dispatchMouseEvent", `{"type":%q,"x":%f,"y":%f,"button":"left","clickCount":1}`, event, at[0], at[1])
-	}
+}
+
+// isAtTop is the condition that the window starts with an element.
+func isAtTop(selector string) string {
+	return fmt.Sprintf(`Math.abs(all(%q)[0].getBoundingClientRect().top) < 2`, selector)
 }

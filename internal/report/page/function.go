@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
@@ -16,6 +15,7 @@ const smallFunction = 24
 // A function is what the script draws; assets/draw.js declares the same types.
 type function struct {
 	graph
+	Share   string    `json:"share"` // of the program
 	Code    []listing `json:"code,omitempty"`
 	Layouts []layout  `json:"layouts"`
 }
@@ -36,63 +36,31 @@ type graph struct {
 // copied is the graph of a layout that has copies, with what each part stands for in the function's.
 type copied struct {
 	graph
-	Origins     []int `json:"origins"`
+	Origins     []int `json:"origins"` // by block: the function's block that it is drawn and lit with
 	EdgeOrigins []int `json:"edge_origins"`
-	Copies      []int `json:"copies"`
+	// Sources has, by block, what it is a copy of, or "". It is text, since the script needs no more of the original than its name.
+	Sources []string `json:"sources"`
 }
 
 type layout struct {
 	Sched  string  `json:"sched"`
-	Totals totals  `json:"totals"`
 	Copied *copied `json:"copied,omitempty"` // if set, the lists below are parallel to its
 	Ways   string  `json:"ways"`             // by edge: a letter from [way]
 	Place  []int   `json:"place"`            // by block: how many of the function's blocks precede it
-	Addr   []int   `json:"addr"`
+	Addr   []int   `json:"addr"`             // as its file would have it
 	Size   []int   `json:"size"`
 	Trace  []int   `json:"trace"`
-	Cells  []int   `json:"cells"` // of the [space], where the function ran
+	Cells  []int   `json:"cells"` // of the [grid], where the function ran
 
 	Misses []count `json:"misses,omitempty"`
 }
 
-// totals are those of the whole function, named as the CSV's columns.
-type totals struct {
-	Taken        count  `json:"taken"`
-	CondTaken    count  `json:"cond_taken"`
-	Jumps        count  `json:"jumps"`
-	Indirect     count  `json:"indirect"`
-	Fallthroughs count  `json:"fallthroughs"`
-	Mispredicts  count  `json:"mispredicts"`
-	Traces       count  `json:"traces"`
-	CodeBytes    count  `json:"code_bytes"`
-	Misses       *count `json:"icache_misses,omitempty"`
-}
-
-// A count is written as a string where a JavaScript number would round it.
-type count int64
-
-func (c count) MarshalJSON() ([]byte, error) {
-	text := strconv.FormatInt(int64(c), 10)
-	if c >= 1<<53 {
-		text = strconv.Quote(text)
-	}
-	return []byte(text), nil
-}
-
-func newFunction(d result.Detail, f int, whole *space) function {
+func newFunction(d result.Detail, f int, share string, whole grid) function {
 	g, counts := d.Graphs.Funcs[f], d.Measured[f]
-	fn := function{graph: newGraph(g, counts, keptBlocks(g, counts))}
+	fn := function{graph: newGraph(g, counts, keptBlocks(g, counts)), Share: share}
 	fn.Code = listings(d, f, fn.kept)
-	for i, own := range d.Layouts {
-		l := newLayout(d, own, f, fn.graph)
-		for b, runs := range own.Measured[f].Blocks {
-			if runs > 0 {
-				l.Cells = append(l.Cells, whole.cellOf(i, f, own.Image.Blocks[f][b].Addr))
-			}
-		}
-		slices.Sort(l.Cells)
-		l.Cells = slices.Compact(l.Cells)
-		fn.Layouts = append(fn.Layouts, l)
+	for _, own := range d.Layouts {
+		fn.Layouts = append(fn.Layouts, newLayout(own, f, fn.graph, whole))
 	}
 	return fn
 }
@@ -123,10 +91,10 @@ func indexOf(kept []int, n int) []int {
 func newCopied(g *cfg.Graph, counts *cfg.Counts, original graph) *copied {
 	blocks, edges := indexOf(original.kept, len(g.Blocks)), indexOf(original.edges, len(g.Edges))
 	kept := inReversePostorder(g, func(b int) bool { return blocks[g.Origin(b)] != cfg.None })
-	c := &copied{graph: newGraph(g, counts, kept), EdgeOrigins: []int{}, Copies: []int{}}
+	c := &copied{graph: newGraph(g, counts, kept), EdgeOrigins: []int{}, Sources: make([]string, len(kept))}
 	for i, b := range kept {
 		if c.Origins = append(c.Origins, blocks[g.Origin(b)]); b != g.Origin(b) {
-			c.Copies = append(c.Copies, i)
+			c.Sources[i] = g.BlockName(g.Origin(b))
 		}
 	}
 	for _, e := range c.edges {
@@ -165,13 +133,8 @@ func inReversePostorder(g *cfg.Graph, isWanted func(b int) bool) (blocks []int) 
 	return blocks
 }
 
-func newLayout(whole result.Detail, d result.DetailedLayout, f int, drawn graph) layout {
-	placed, branches := d.Image.Blocks[f], whole.Branches(d, f)
-	l := layout{Sched: d.Sched, Cells: []int{}, Totals: totals{
-		Taken: count(branches.Taken()), CondTaken: count(branches.CondTaken), Jumps: count(branches.Jumps),
-		Indirect: count(branches.Indirect), Fallthroughs: count(branches.Fallthroughs), Mispredicts: count(branches.Mispredicts),
-		Traces: count(d.Image.Traces(f)), CodeBytes: count(d.Image.CodeBytes(f)),
-	}}
+func newLayout(d result.DetailedLayout, f int, drawn graph, whole grid) layout {
+	placed, l := d.Image.Blocks[f], layout{Sched: d.Sched, Cells: whole.cellsOf(d, f)}
 	if g := d.Image.Program.Funcs[f]; len(g.Origins) > 0 {
 		l.Copied = newCopied(g, d.Measured[f], drawn)
 		drawn = l.Copied.graph
@@ -181,7 +144,7 @@ func newLayout(whole result.Detail, d result.DetailedLayout, f int, drawn graph)
 	for _, b := range blocks {
 		place, _ := slices.BinarySearchFunc(inOrder, placed[b], byPosition)
 		l.Place, l.Trace = append(l.Place, place), append(l.Trace, placed[b].Trace)
-		l.Addr, l.Size = append(l.Addr, placed[b].Addr), append(l.Size, placed[b].Size)
+		l.Addr, l.Size = append(l.Addr, whole.fileAddress(f, placed[b].Addr)), append(l.Size, placed[b].Size)
 	}
 	ways := make([]byte, len(edges))
 	for i, e := range edges {
@@ -189,7 +152,6 @@ func newLayout(whole result.Detail, d result.DetailedLayout, f int, drawn graph)
 	}
 	l.Ways = string(ways)
 	if d.Misses != nil {
-		l.Totals.Misses = new(count(sum(d.Misses[f])))
 		for _, b := range blocks {
 			l.Misses = append(l.Misses, count(d.Misses[f][b]))
 		}

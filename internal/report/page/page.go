@@ -1,9 +1,9 @@
 // Package page writes a comparison as one self-contained HTML page: its
-// tables, its figures, and an explorer that draws each hot function's graph
-// beside its layouts.
+// answer, an explorer that maps each program and draws each hot function's graph
+// beside its layouts, and its tables and figures.
 //
-// Every total is counted here, by package cost. The script only draws, and it
-// parses a function's data when that function is chosen.
+// Every count is made here, by package cost. The script draws, from the page's
+// address alone, and unpacks a function's data when that function is chosen.
 package page
 
 import (
@@ -29,23 +29,19 @@ type contents struct {
 	Policy             string
 	Style              template.CSS
 	Script             template.JS
-	Sheets             []sheet
 	Failures, Warnings []string
-	Labels             report.Labels
+	Answers            []answer
+	Tables             []table
 	Notes              []string
 	Figures            []picture
-	Views              []*view
+	Explorer           *explorer
+	Programs           []program
 }
 
-// A sheet has links from its numbers to their functions.
-type sheet struct {
-	report.Sheet
-	Linked [][]cell
-}
-
-type cell struct {
-	report.Cell
-	Link template.URL
+// scripts are joined into one module, in this order.
+var scripts = []string{
+	"draw.js", "layers.js", "plan.js", "graph.js", "layout.js", "data.js", "tables.js", "changes.js", "map.js",
+	"keys.js", "choice.js", "light.js", "explorer.js", "address.js",
 }
 
 type picture struct {
@@ -55,19 +51,21 @@ type picture struct {
 
 // Write writes the page. With no descriptions from [Describe], it has no explorer.
 func Write(w io.Writer, c *report.Comparison, descriptions [][]byte) error {
-	style, script := join("page.css"), join("draw.js", "layers.js", "plan.js", "graph.js", "layout.js", "tables.js", "overview.js", "address.js", "light.js", "explorer.js")
+	style, script := join("page.css"), join(scripts...)
 	page := contents{
 		Policy: fmt.Sprintf("default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hash(style), hash(script)),
 		Style:  template.CSS(style), Script: template.JS(script),
-		Notes: c.SheetNotes(), Failures: failures(c), Labels: c.Labels,
+		Notes:    slices.DeleteFunc(c.SheetNotes(), func(note string) bool { return note == report.BoldNote }),
+		Failures: failures(c),
 	}
-	views, err := newViews(c, descriptions)
+	x, err := newExplorer(c, descriptions)
 	if err != nil {
 		return err
 	}
-	page.Views, page.Sheets = views.all, linkedSheets(*c, views)
-	for _, v := range views.all {
-		if warning := v.Label + ": " + v.Warning; v.Warning != "" && !slices.Contains(page.Warnings, warning) {
+	page.Explorer, page.Programs = x, x.programs
+	page.Answers, page.Tables = summarize(*c, x)
+	for _, p := range x.programs {
+		if warning := c.Label(p.Name) + ": " + p.Warning; p.Warning != "" && !slices.Contains(page.Warnings, warning) {
 			page.Warnings = append(page.Warnings, warning)
 		}
 	}
@@ -82,20 +80,6 @@ func Write(w io.Writer, c *report.Comparison, descriptions [][]byte) error {
 		page.Figures = append(page.Figures, picture{f.Caption, template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))})
 	}
 	return template.Must(template.New("page").Parse(join("page.html"))).Execute(w, page)
-}
-
-func linkedSheets(c report.Comparison, vs views) (sheets []sheet) {
-	c.Cells = report.CountsAndChanges
-	for _, plain := range c.Sheets() {
-		s := sheet{plain, make([][]cell, len(plain.Rows))}
-		for i, row := range plain.Rows {
-			for _, own := range row {
-				s.Linked[i] = append(s.Linked[i], cell{own, vs.link(&c, own.Row, plain.Metric)})
-			}
-		}
-		sheets = append(sheets, s)
-	}
-	return sheets
 }
 
 // failures gives each cause once, with the program that it stopped.

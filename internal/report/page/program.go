@@ -7,137 +7,143 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
-// These bound what one program adds to the page. Its settings share the bytes.
-const maxFunctions, maxProgramBytes, leastViewBytes = 200, 14 << 20, 256 << 10
+// These bound what one program adds to the page. Its settings share the bytes, but each gets the least.
+const (
+	maxDrawings                   = 500
+	maxDrawingBytes, maxListBytes = 5 << 20, 3 << 20
+	leastBytes                    = 64 << 10
+)
 
-// A program is the notable functions of one [result.Detail], the hottest first.
+// A program is one [result.Detail] as the page holds it.
 type program struct {
-	Name      string
-	Settings  map[string]string // by column
-	Note      string            // the inputs, and what was left out
-	Warning   string
-	Overview  json.RawMessage
-	Functions []drawing
-}
-
-// A drawing is a [function] as the script reads it.
-type drawing struct {
-	Name, Share string
-	Data        json.RawMessage
-}
-
-// A load is a function's transfers, its misses under all layouts together, and its totals under each.
-type load struct {
-	f                 int
-	transfers, misses float64
-	scores
-}
-
-// scores are by layout.
-type scores struct {
-	Taken  []count `json:"taken"`
-	Misses []count `json:"icache_misses,omitempty"`
+	Name     string
+	Settings map[string]string // by column
+	Note     string            // the inputs, and what was left out
+	Warning  string
+	Overview packed
+	Drawings []packed // of the overview's first functions
 }
 
 // An overview is what the script shows of a whole program.
 type overview struct {
-	Scheds    []string `json:"scheds"`
-	Functions []scores `json:"functions"`
-	All       scores   `json:"all"`
-	Space     space    `json:"space"`
+	Scheds []string         `json:"scheds"`
+	Names  []string         `json:"names"` // of functions that ran; the hottest is first
+	Scores map[string]score `json:"scores"`
+	Space  space            `json:"space"`
 }
+
+// A load is a function's part of a program: in transfers, and in misses under all layouts together.
+// Its interest also weighs its part of the differences between layouts, which a cool function may explain.
+type load struct {
+	f                           int
+	transfers, misses, interest float64
+}
+
+func (l load) heat() float64 { return max(l.transfers, l.misses) }
 
 // Describe returns all that the page needs of one program, which is far less than its layouts.
 func Describe(d result.Detail) []byte {
-	loads := loadsOf(d)
-	all := total(loads)
-	heat := func(l load) float64 { return max(share(l.transfers, all.transfers), share(l.misses, all.misses)) }
-	// A function that explains a difference is kept, however cool it is.
-	var spread [2]float64
-	for _, l := range loads {
-		spread[0], spread[1] = spread[0]+spreadOf(l.Taken), spread[1]+spreadOf(l.Misses)
+	tallies := make([][]tally, len(d.Graphs.Funcs))
+	for f := range tallies {
+		tallies[f] = talliesOf(d, f)
 	}
-	interest := func(l load) float64 {
-		return max(heat(l), share(spreadOf(l.Taken), spread[0]), share(spreadOf(l.Misses), spread[1]))
-	}
-	slices.SortStableFunc(loads, func(a, b load) int { return cmp.Compare(interest(b), interest(a)) })
-	whole := overview{All: all.scores, Space: newSpace(d), Functions: []scores{}}
-	data := map[int]json.RawMessage{}
-	var kept []load
-	for room := max(leastViewBytes, maxProgramBytes/max(1, d.Views)); room > 0 && len(kept) < min(len(loads), maxFunctions); {
-		l := loads[len(kept)]
-		data[l.f], _ = json.Marshal(newFunction(d, l.f, &whole.Space)) // it holds only text and whole numbers
-		kept, room = append(kept, l), room-len(data[l.f])
-	}
-	slices.SortStableFunc(kept, func(a, b load) int { return cmp.Compare(heat(b), heat(a)) })
+	loads, grid := loadsOf(d, tallies), newGrid(d)
+	shareOf := func(bytes int) int { return max(leastBytes, bytes/max(1, d.Views)) }
+	hasMisses := d.Layouts[0].Misses != nil
 
-	p := program{Name: d.Program, Settings: d.Settings, Note: fmt.Sprintf("Functions that ran: %d of %d.", len(loads), len(d.Graphs.Funcs))}
-	if len(kept) < len(loads) {
-		p.Note += fmt.Sprintf(" This page holds the %d that run or change most, with %s.", len(kept), total(kept).shareOf(all))
+	drawings := map[int]packed{}
+	for room := shareOf(maxDrawingBytes); room > 0 && len(drawings) < min(len(loads), maxDrawings); {
+		l := loads[len(drawings)]
+		drawings[l.f] = pack(newFunction(d, l.f, shares(hasMisses, l), grid))
+		room -= len(drawings[l.f])
 	}
-	if p.Note += " " + d.Note; d.Layouts[0].Misses == nil { // a run's counts are true, whatever it leaves unfinished
+	drawn := loads[:len(drawings)]
+	slices.SortStableFunc(drawn, func(a, b load) int { return cmp.Compare(b.heat(), a.heat()) })
+
+	p, listed := program{Name: d.Program, Settings: d.Settings}, len(loads)
+	for _, l := range drawn {
+		p.Drawings = append(p.Drawings, drawings[l.f])
+	}
+	for {
+		if p.Overview = pack(newOverview(d, tallies, loads[:listed], grid)); len(p.Overview) <= shareOf(maxListBytes) || listed == len(drawn) {
+			break
+		}
+		listed = max(len(drawn), listed/2)
+	}
+
+	p.Note = fmt.Sprintf("Functions that ran: %d of %d.", len(loads), len(d.Graphs.Funcs))
+	if listed < len(loads) {
+		p.Note += fmt.Sprintf(" This page lists %d.", listed)
+	}
+	if len(drawn) < len(loads) {
+		p.Note += fmt.Sprintf(" The %d that run or change most are drawn, with %s.", len(drawn), shares(hasMisses, drawn...))
+	}
+	if d.Graphs.IsMachineCode() && !slices.ContainsFunc(d.Graphs.Objects, func(o cfg.Object) bool { return o.Origin != 0 }) {
+		p.Note += " In this recording, addresses count from the start of each file's code."
+	}
+	if p.Note += " " + d.Note; !hasMisses { // a run's counts are true, whatever it leaves unfinished
 		p.Warning = imbalance(d.Graphs, d.Measured)
 	}
-	for _, l := range kept {
-		p.Functions, whole.Functions = append(p.Functions, drawing{d.Graphs.Funcs[l.f].Name, l.shareOf(all), data[l.f]}), append(whole.Functions, l.scores)
-	}
-	for _, layout := range d.Layouts {
-		whole.Scheds = append(whole.Scheds, layout.Sched)
-	}
-	p.Overview, _ = json.Marshal(whole)
-	description, _ := json.Marshal(p)
+	description, _ := json.Marshal(p) // it holds only text
 	return description
 }
 
-func loadsOf(d result.Detail) (loads []load) {
-	for f, counts := range d.Measured {
-		l := load{f: f, transfers: float64(sum(counts.Edges))}
-		for _, layout := range d.Layouts {
-			if layout.Misses != nil {
-				l.Misses = append(l.Misses, count(sum(layout.Misses[f])))
-				l.misses += float64(l.Misses[len(l.Misses)-1])
-			}
+func newOverview(d result.Detail, tallies [][]tally, loads []load, g grid) overview {
+	o, listed := overview{Names: []string{}}, []int{}
+	for _, l := range loads {
+		o.Names, listed = append(o.Names, d.Graphs.Funcs[l.f].Name), append(listed, l.f)
+	}
+	for _, layout := range d.Layouts {
+		o.Scheds = append(o.Scheds, layout.Sched)
+	}
+	o.Scores, o.Space = newScores(d, tallies, listed), newSpace(d, g, indexOf(listed, len(tallies)))
+	return o
+}
+
+// loadsOf returns those of the functions that ran, the most interesting first.
+func loadsOf(d result.Detail, tallies [][]tally) (loads []load) {
+	type amounts [4]float64 // transfers, misses, and the spreads of taken transfers and of misses
+	var each []amounts
+	var all amounts
+	for f, own := range tallies {
+		var taken, misses []int64
+		for _, t := range own {
+			taken, misses = append(taken, t.Taken()), append(misses, t.misses)
 		}
-		if sum(counts.Blocks) == 0 && l.transfers+l.misses == 0 && (d.Fixed == nil || d.Fixed[f].Transfers() == 0) {
+		if sum(d.Measured[f].Blocks) == 0 && own[0].Transfers() == 0 && slices.Max(misses) == 0 {
 			continue
 		}
-		for _, layout := range d.Layouts {
-			l.Taken = append(l.Taken, count(d.Branches(layout, f).Taken()))
+		a := amounts{float64(own[0].Transfers()), float64(sum(misses)), spreadOf(taken), spreadOf(misses)}
+		for i := range a {
+			all[i] += a[i]
 		}
-		loads = append(loads, l)
+		loads, each = append(loads, load{f: f}), append(each, a)
 	}
+	for i, a := range each {
+		for j := range a {
+			a[j] /= max(all[j], 1)
+		}
+		loads[i] = load{loads[i].f, a[0], a[1], slices.Max(a[:])}
+	}
+	slices.SortStableFunc(loads, func(a, b load) int { return cmp.Compare(b.interest, a.interest) })
 	return loads
 }
 
-func spreadOf(counts []count) float64 {
-	if counts == nil {
-		return 0
-	}
-	return float64(slices.Max(counts) - slices.Min(counts))
-}
+func spreadOf(counts []int64) float64 { return float64(slices.Max(counts) - slices.Min(counts)) }
 
-func total(loads []load) (all load) {
-	add := func(sums, more []count) []count {
-		sums = append(sums, make([]count, len(more)-len(sums))...)
-		for i, n := range more {
-			sums[i] += n
-		}
-		return sums
-	}
+// shares tells what part of the program some functions are.
+func shares(hasMisses bool, loads ...load) string {
+	var transfers, misses float64
 	for _, l := range loads {
-		all.transfers, all.misses = all.transfers+l.transfers, all.misses+l.misses
-		all.Taken, all.Misses = add(all.Taken, l.Taken), add(all.Misses, l.Misses)
+		transfers, misses = transfers+l.transfers, misses+l.misses
 	}
-	return all
-}
-
-func (l load) shareOf(all load) string {
-	text := percent(share(l.transfers, all.transfers)) + " of transfers"
-	if all.misses > 0 {
-		text += " and " + percent(share(l.misses, all.misses)) + " of misses"
+	text := percent(transfers) + " of transfers"
+	if hasMisses {
+		text += " and " + percent(misses) + " of misses"
 	}
 	return text
 }
@@ -151,13 +157,4 @@ func percent(share float64) string {
 		return "over 99.9%"
 	}
 	return fmt.Sprintf("%g%%", math.Round(share*1000)/10)
-}
-
-func share(part, whole float64) float64 { return part / max(whole, 1) }
-
-func sum(counts []int64) (n int64) {
-	for _, c := range counts {
-		n += c
-	}
-	return n
 }

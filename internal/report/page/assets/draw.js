@@ -4,7 +4,6 @@
 /**
  * @typedef {object} Layout
  * @property {string} sched
- * @property {Record<string, Count>} totals by the CSV's column
  * @property {Graph & Copies} [copied] if set, the lists below are parallel to its
  * @property {number[]} cells of the address space, where the function ran
  * @property {string} ways by edge: a key of WAYS
@@ -25,11 +24,11 @@
  */
 /**
  * @typedef {object} Copies What the parts of a graph with copies stand for in the function's own.
- * @property {number[]} origins by block
+ * @property {number[]} origins by block: the one that it is drawn and lit with
  * @property {number[]} edge_origins by edge
- * @property {number[]} copies the blocks that are such
+ * @property {string[]} sources by block: the name of what it is a copy of, or ""
  */
-/** @typedef {Graph & {layouts: Layout[], code?: [code: string, source: string][]}} Func */
+/** @typedef {Graph & {share: string, layouts: Layout[], code?: [code: string, source: string][]}} Func */
 /**
  * @typedef {object} View The part of a function that is drawn.
  * @property {Graph & Partial<Copies>} fn
@@ -42,25 +41,22 @@
 /** @type {(id: string) => HTMLElement} */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {Map<string, string>} */
-const LABELS = new Map(Object.entries(JSON.parse(part("labels").textContent ?? "") ?? {}));
-
-/** @type {(sched: string) => string} */
-const called = (sched) => LABELS.get(sched) ?? sched;
-
 /** @type {Record<string, string>} */
 const WAYS = { f: "falls", b: "branch", j: "jump", i: "indirect" };
 
-const shortFormat = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const exactFormat = new Intl.NumberFormat("en"), shortFormat = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @type {(n: Count | bigint) => string} */
-const exact = (n) => BigInt(n).toLocaleString("en");
+const exact = (n) => exactFormat.format(BigInt(n));
 
 /** @type {(n: Count | bigint) => string} */
 const short = (n) => (Number(n) < 10000 ? String(n) : shortFormat.format(BigInt(n)));
 
 /** @type {(n: Count | bigint, one: string, many?: string) => string} */
 const counted = (n, one, many = one + "s") => `${exact(n)} ${Number(n) === 1 ? one : many}`;
+
+/** @type {(address: number) => string} */
+const hex = (address) => `0x${address.toString(16)}`;
 
 /** Keeps the end of a long name, where labels tend to differ. @type {(name: string, most: number) => string} */
 const clipped = (name, most) => ([...name].length > most ? "…" + [...name].slice(1 - most).join("") : name);
@@ -97,12 +93,14 @@ const withCopies = (view, { copied }) =>
 
 /** @type {(view: View, block: number) => Attributes} */
 const blockAttributes = (view, block) => ({
-  class: view.fn.copies?.includes(block) ? "block copy" : "block", "data-block": originOf(view, block),
-  tabindex: 0, role: "button", "aria-label": view.fn.names[block],
+  class: view.fn.sources?.[block] ? "block copy" : "block", "data-block": originOf(view, block), ...(view.fn.sources && { "data-own": block }),
+  tabindex: -1, role: "button", "aria-label": view.fn.names[block],
 });
 
 /** @type {(view: View, edge: number) => Attributes} */
-const edgeEnds = (view, edge) => ({ "data-from": originOf(view, view.fn.from[edge]), "data-to": originOf(view, view.fn.to[edge]) });
+const edgeEnds = (view, edge) => ({
+  "data-edge": view.fn.edge_origins?.[edge] ?? edge, "data-from": originOf(view, view.fn.from[edge]), "data-to": originOf(view, view.fn.to[edge]),
+});
 
 /** @type {(view: View, block: number, bounds: Attributes) => SVGElement} */
 const blockBox = (view, block, bounds) => {

@@ -6,8 +6,9 @@ const TAKEN_RIGHT = 136, MISSES_WIDTH = 46;
 /**
  * @param {View} view
  * @param {Layout} layout
+ * @param {string} totals
  */
-function drawLayout(view, layout) {
+function drawLayout(view, layout, totals) {
   const { fn, shown } = view, right = TAKEN_RIGHT + 5 + (layout.misses ? MISSES_WIDTH : 0);
   const { drawing, tops, height } = drawRows(view, layout, right);
   const arrows = svg("g");
@@ -29,10 +30,10 @@ function drawLayout(view, layout) {
       arrows.append(arrow(view, layout, edge, `M${right} ${y}h8`, { x: right + 8, y, turn: -90 }));
     }
   });
-  const { taken, icache_misses: misses } = layout.totals, width = right + ARC_ROOM;
-  return html("div", { class: "layout", "data-sched": layout.sched },
+  const width = right + ARC_ROOM;
+  return html("div", { class: "layout stops", "data-sched": layout.sched },
     html("h3", {}, called(layout.sched),
-      html("small", {}, `${exact(taken)} taken` + (misses === undefined ? "" : `, ${counted(misses, "miss", "misses")}`)),
+      html("small", {}, totals),
       svg("svg", { width, height: 18 }, label(BOX_LEFT + 5, 9, "faint", "block"), label(TAKEN_RIGHT, 9, "faint end", "taken"),
         label(right - 3, 9, "faint end", layout.misses ? "misses" : ""))),
     svg("svg", { width, height }, drawing, arrows));
@@ -78,7 +79,7 @@ function drawRows(view, layout, right) {
 const drawRow = (view, layout, block, taken, y, right) => {
   const middle = y + ROW_HEIGHT / 2, misses = layout.misses?.[block];
   const row = svg("g", blockAttributes(view, block),
-    svg("title", {}, `${view.fn.names[block]}: ${counted(layout.size[block], "byte")} at 0x${layout.addr[block].toString(16)}, ${exact(taken)} taken`),
+    svg("title", {}, `${view.fn.names[block]}: ${counted(layout.size[block], "byte")} at ${hex(layout.addr[block])}, ${exact(taken)} taken`),
     blockBox(view, block, { x: BOX_LEFT, y, width: right - BOX_LEFT, height: ROW_HEIGHT }),
     label(BOX_LEFT + 5, middle, "name", clipped(view.fn.names[block], 11)));
   if (taken) row.append(label(TAKEN_RIGHT, middle, "end taken", short(taken)));

@@ -1,9 +1,4 @@
-// The lighting of a block in every drawing, by the pointer or the keyboard.
-
-/** @type {View & {fn: Func}} */
-let current;
-/** The block that was clicked, which stays lit. @type {number | undefined} */
-let pinned;
+// The lighting of a block or an edge in every drawing, by the pointer or the keyboard.
 
 /**
  * Returns a layout's misses by block of the function, with those of the copies.
@@ -16,73 +11,97 @@ const missesOf = (fn, { misses = [], copied }) => {
   return sums;
 };
 
-/** @param {number | undefined} block */
-function light(block) {
-  const chosen = part("chosen"), { fn } = current;
-  for (const element of chosen.querySelectorAll(".lit")) element.classList.remove("lit");
-  chosen.classList.toggle("focused", block !== undefined);
-  const [code, source] = (block !== undefined && fn.code?.[block]) || ["", ""];
+/** Returns the edges that leave a block, the heaviest first. @type {(graph: Graph, block: number) => number[]} */
+const exitsOf = ({ from, weights }, block) => [...from.keys()].filter((edge) => from[edge] === block).sort((a, b) => Number(weights[b]) - Number(weights[a]));
+
+/** @type {(graph: Graph, block: number) => string} */
+const describeExits = (graph, block) => {
+  const exits = exitsOf(graph, block), named = exits.slice(0, 4).map((edge) => `${graph.names[graph.to[edge]]} (${exact(graph.weights[edge])})`);
+  if (exits.length > named.length) named.push(`${exits.length - named.length} more`);
+  return named.length ? ` It leads to ${named.join(", ")}.` : "";
+};
+
+/** @type {(fn: Func, mark: Mark) => [name: string, facts: string]} */
+const describeMark = (fn, { block, edge, own }) => {
+  if (edge !== undefined) return [edgeName(fn, edge), ` was crossed ${counted(fn.weights[edge], "time")}.`];
+  const layout = own && fn.layouts[own.layout], copied = layout?.copied;
+  if (own && layout && copied) {
+    const source = copied.sources[own.block], copies = copied.origins.filter((origin, other) => origin === block && copied.sources[other]).length;
+    return [copied.names[own.block], `${source && `, a copy of ${source},`} ran ${counted(copied.runs[own.block], "time")} in ${called(layout.sched)}` +
+      (copies && !source ? `, not counting its ${counted(copies, "copy", "copies")}.` : ".") + describeExits(copied, own.block) +
+      (layout.misses ? ` Misses: ${exact(layout.misses[own.block])}.` : "")];
+  }
+  const misses = fn.layouts.flatMap((layout) => (layout.misses ? [`${called(layout.sched)} ${exact(missesOf(fn, layout)[block])}`] : []));
+  return [fn.names[block], ` ran ${counted(fn.runs[block], "time")}.${describeExits(fn, block)}${misses.length ? ` Misses: ${misses.join("; ")}.` : ""}`];
+};
+
+/** @type {(fn: Func, mark: Mark) => string} */
+const ownSelector = (fn, { own }) => {
+  const within = own && `[data-sched="${CSS.escape(fn.layouts[own.layout].sched)}"]`;
+  return own ? `${within} [data-own="${own.block}"], ${within}[data-own="${own.block}"]` : ":not(*)";
+};
+
+/**
+ * @param {Func} fn
+ * @param {Mark} [mark]
+ */
+function light(fn, mark) {
+  const whole = part("one-function");
+  for (const element of whole.querySelectorAll(".lit")) element.classList.remove("lit", "own");
+  whole.classList.toggle("focused", mark !== undefined);
+  const [code, source] = (mark && fn.code?.[mark.block]) || ["", ""];
   part("listing").hidden = !fn.code;
-  part("code").textContent = block === undefined ? "" : code || "The page holds no code for this block.";
+  part("code").textContent = mark ? code || "The page holds no code for this block." : "";
   part("source").textContent = source;
-  if (block === undefined) {
-    part("status").textContent = "Point at a block, or reach it with Tab and the arrows, to light it up everywhere. A click or Enter keeps it lit, and scrolls each drawing to it.";
+  if (!mark) {
+    part("status").textContent = "Point at a block or an edge, or reach it with Tab and the arrows, to light it up everywhere. A click or Enter keeps it lit, and scrolls each drawing to it.";
     return;
   }
-  for (const element of chosen.querySelectorAll(`[data-block="${block}"], [data-from="${block}"], [data-to="${block}"]`)) element.classList.add("lit");
-  const exits = [...fn.from.keys()].filter((edge) => fn.from[edge] === block).sort((a, b) => Number(fn.weights[b]) - Number(fn.weights[a]));
-  const named = exits.slice(0, 4).map((edge) => `${fn.names[fn.to[edge]]} (${exact(fn.weights[edge])})`);
-  if (exits.length > named.length) named.push(`${exits.length - named.length} more`);
-  const misses = fn.layouts.flatMap((layout) => (layout.misses ? [`${called(layout.sched)} ${exact(missesOf(fn, layout)[block])}`] : []));
-  part("status").replaceChildren(html("b", {}, fn.names[block]), ` ran ${counted(fn.runs[block], "time")}.`,
-    named.length ? ` It leads to ${named.join(", ")}.` : "", misses.length ? ` Misses: ${misses.join("; ")}.` : "");
+  const { block, edge } = mark, edges = edge === undefined ? `[data-from="${block}"], [data-to="${block}"]` : `[data-edge="${edge}"]`;
+  for (const element of whole.querySelectorAll(`[data-block="${block}"], ${edges}`)) element.classList.add("lit");
+  for (const element of whole.querySelectorAll(ownSelector(fn, mark))) element.classList.add("own");
+  const [name, facts] = describeMark(fn, mark);
+  part("status").replaceChildren(html("b", {}, name), facts);
 }
 
 /**
- * Scrolls each drawing to a block, but for the one that shows it under the pointer.
- * @param {number} block
- * @param {Element} [clicked]
- * @param {Element[]} [panes]
+ * Scrolls a drawing to a mark. One that the reader has seen stays as it is, if the mark is in sight.
+ * @param {Element} pane
+ * @param {Func} fn
+ * @param {Mark} mark
+ * @param {boolean} isFresh
  */
-function reveal(block, clicked, panes = [part("graph"), ...part("layouts").children]) {
-  for (const pane of panes) {
-    const element = pane.querySelector(`.block[data-block="${block}"]`);
-    if (!element || element === clicked) continue;
-    const inner = element.getBoundingClientRect(), outer = pane.getBoundingClientRect();
-    pane.scrollBy(pane === part("graph") ? inner.x + inner.width / 2 - outer.x - outer.width / 2 : 0, inner.y - outer.y - outer.height / 2);
-  }
+function reveal(pane, fn, mark, isFresh) {
+  const element = pane.querySelector(ownSelector(fn, mark)) ?? pane.querySelector(`.block[data-block="${mark.block}"]`);
+  if (!element) return;
+  const inner = element.getBoundingClientRect(), outer = pane.getBoundingClientRect();
+  const top = pane.querySelector("h3")?.getBoundingClientRect().bottom ?? outer.top;
+  if (!isFresh && top <= inner.top && inner.bottom <= outer.bottom && outer.left <= inner.left && inner.right <= outer.right) return;
+  pane.scrollBy(pane === part("graph") ? inner.x + inner.width / 2 - outer.x - outer.width / 2 : 0, inner.y - outer.y - outer.height / 2);
 }
 
-/** @type {(event: Event) => {element?: Element, block?: number}} */
-const blockAt = (event) => {
-  const element = /** @type {Element} */ (event.target).closest("[data-block]");
-  return element ? { element, block: Number(element.getAttribute("data-block")) } : {};
+/** @type {(fn: Func, event: Event) => Mark | undefined} */
+const markAt = (fn, { target }) => {
+  const element = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[data-block], [data-edge]"));
+  if (!element) return undefined;
+  const { block, edge, own } = element.dataset, sched = element.closest("[data-sched]")?.getAttribute("data-sched");
+  if (edge !== undefined) return { block: fn.from[Number(edge)], edge: Number(edge) };
+  return { block: Number(block), own: own === undefined ? undefined : { layout: fn.layouts.findIndex((layout) => layout.sched === sched), block: Number(own) } };
 };
 
-/** @param {Event} event */
+/** Chooses what an event points at, or drops the mark if that is it already. @param {Event} event */
 function pin(event) {
-  const { element, block } = blockAt(event);
-  pinned = block === pinned ? undefined : block;
-  choose({ block: pinned === undefined ? [] : [String(pinned)] });
-  light(pinned);
-  if (pinned === undefined) return;
-  if (current.shown.has(pinned)) reveal(pinned, element);
-  else showBlocks(current.fn);
+  const { fn, mark } = shown ?? {}, pointed = fn && markAt(fn, event);
+  if (fn) choose(pointed && JSON.stringify(pointed) !== JSON.stringify(mark) ? writeMark(fn, pointed) : NO_MARK, part("one-function"), "replaceState");
 }
 
-/** @param {KeyboardEvent} event */
-function press(event) {
-  const { element } = blockAt(event), step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
-  if (!element || event.altKey || event.metaKey || !(step || event.key === "Enter" || event.key === " ")) return;
-  event.preventDefault();
-  if (!step) return pin(event);
-  const siblings = /** @type {HTMLElement[]} */ ([...element.parentElement?.querySelectorAll("[tabindex]") ?? []]);
-  siblings[siblings.findIndex((other) => other === element) + step]?.focus();
-}
-
-for (const id of ["graph", "layouts", "differences"]) {
-  for (const type of ["mouseover", "focusin"]) part(id).addEventListener(type, (event) => light(blockAt(event).block ?? pinned));
-  for (const type of ["mouseleave", "focusout"]) part(id).addEventListener(type, () => light(pinned));
-  part(id).addEventListener("click", pin);
-  part(id).addEventListener("keydown", press);
+for (const group of ["graph", "layouts", "differences", "copies"].map(part)) {
+  for (const type of ["mouseover", "focusin"]) group.addEventListener(type, (event) => shown?.fn && light(shown.fn, markAt(shown.fn, event) ?? shown.mark));
+  for (const type of ["mouseleave", "focusout"]) group.addEventListener(type, () => shown?.fn && light(shown.fn, shown.mark));
+  group.addEventListener("click", pin);
+  group.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    pin(event);
+  });
 }

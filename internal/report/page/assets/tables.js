@@ -1,10 +1,10 @@
-// A function's numbers under each layout, and the edges that explain them.
+// A function's numbers under each layout, and the edges and copies that explain them.
 
 /** @type {[column: string, heading: string, best?: "least" | "most"][]} */
 const COLUMNS = [
   ["taken", "taken", "least"], ["cond_taken", "= branches"], ["jumps", "+ jumps"], ["indirect", "+ indirect"],
   ["fallthroughs", "fall-throughs", "most"], ["mispredicts", "mispredicts", "least"], ["icache_misses", "misses", "least"],
-  ["traces", "traces"], ["code_bytes", "bytes"],
+  ["traces", "traces"], ["code_bytes", "bytes"], ["copies", "copies"], ["copied_bytes", "bytes copied"],
 ];
 
 /** @type {(caption: string, headings: string[], rows: HTMLElement[]) => HTMLElement[]} */
@@ -14,18 +14,16 @@ const tableParts = (caption, headings, rows) => [
   html("tbody", {}, ...rows),
 ];
 
-/**
- * @param {Func} fn
- * @param {Set<string>} drawn the schedulers to tick
- */
-function totalsTable(fn, drawn) {
-  const columns = COLUMNS.filter(([column]) => column in fn.layouts[0].totals);
-  const rows = fn.layouts.map(({ sched, totals }) => html("tr", {},
-    html("td", {}, html("label", {}, html("input", { type: "checkbox", value: sched, ...(drawn.has(sched) ? { checked: "" } : {}) }), called(sched))),
+/** @param {Choice} choice */
+function totalsTable({ overview: { scheds, scores }, f }) {
+  const columns = COLUMNS.filter(([column]) => column in scores);
+  const rows = scheds.map((sched, layout) => html("tr", {},
+    html("td", {}, html("label", {}, html("input", { type: "checkbox", value: sched, autocomplete: "off" }), called(sched))),
     ...columns.map(([column, , best]) => {
-      const leads = fn.layouts.map((other) => (BigInt(other.totals[column]) - BigInt(totals[column])) * (best === "most" ? -1n : 1n));
+      const totals = scores[column].functions.map((counts) => BigInt(counts[f]));
+      const leads = totals.map((other) => (other - totals[layout]) * (best === "most" ? -1n : 1n));
       const wins = best && leads.every((lead) => lead >= 0n) && leads.some((lead) => lead > 0n);
-      return html("td", { "data-column": column }, html(wins ? "b" : "span", {}, exact(totals[column])));
+      return html("td", { "data-column": column }, html(wins ? "b" : "span", {}, exact(totals[layout])));
     })));
   return tableParts("The whole function; tick the layouts to draw", ["layout", ...columns.map(([, heading]) => heading)], rows);
 }
@@ -57,8 +55,28 @@ function differencesTable(fn, layouts) {
     .filter((edge) => new Set(crossed.map((own) => own[edge].taken)).size > 1)
     .sort((a, b) => Number(fn.weights[b]) - Number(fn.weights[a]));
   if (edges.length === 0) return [html("caption", {}, "Of the edges crossed, the same ones fall through in these layouts")];
-  const rows = edges.map((edge) => html("tr", { "data-block": fn.from[edge], tabindex: 0 },
+  const rows = edges.map((edge) => html("tr", { "data-edge": edge, tabindex: -1 },
     html("td", {}, edgeName(fn, edge)), html("td", {}, exact(fn.weights[edge])),
     ...crossed.map(({ [edge]: { taken, ways } }) => html("td", { class: ways }, WAYS[ways] ?? `${exact(taken)} taken`))));
   return tableParts(`Where the layouts differ: ${counted(edges.length, "edge")}`, ["edge", "count", ...layouts.map(({ sched }) => called(sched))], rows);
+}
+
+/**
+ * Lists the copies in the drawn layouts, each with counts of its own, the hottest first.
+ * @param {Choice} choice
+ * @param {Func} fn
+ */
+function copiesTable({ overview: { scores }, f, layouts }, fn) {
+  const all = layouts.reduce((n, layout) => n + Number(scores.copies?.functions[layout][f] ?? 0), 0);
+  if (all === 0) return [];
+  const rows = layouts.flatMap((layout) => {
+    const { sched, copied, size, misses } = fn.layouts[layout];
+    if (!copied) return [];
+    return [...copied.sources.keys()].filter((block) => copied.sources[block]).sort((a, b) => Number(copied.runs[b]) - Number(copied.runs[a])).map((block) =>
+      html("tr", { "data-sched": sched, "data-block": copied.origins[block], "data-own": block, tabindex: -1 },
+        ...[copied.names[block], copied.sources[block], called(sched), exact(copied.runs[block]), exact(size[block]), ...(misses ? [exact(misses[block])] : [])]
+          .map((text) => html("td", {}, text))));
+  });
+  const idle = all > rows.length ? `; ${exact(all - rows.length)} are of blocks that never ran, and not listed` : "";
+  return tableParts(counted(all, "copy", "copies") + idle, ["copy", "of", "layout", "runs", "bytes", ...(scores.icache_misses ? ["misses"] : [])], rows);
 }

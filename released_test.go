@@ -82,6 +82,12 @@ func TestReleasedRecordingAndProcessorGiveTheSameNumbers(t *testing.T) {
 	assertReleasedCells(t, "recorded.csv", "-sched=source,greedy -cpu=every.toml -icache=64:2:16 every.rec")
 }
 
+// Saved orders know a function by its name, which in the release's recordings has an offset and not an address.
+func TestAReleasedRecordingKeepsItsNames(t *testing.T) {
+	t.Chdir(releasedFolder)
+	assert.Contains(t, experiment(t, "-sched=source -per-function -format=csv every.rec"), ",every+0x2e4,")
+}
+
 func TestEveryValueOfAReleasedProcessor(t *testing.T) {
 	p, err := cpu.Load(releasedFolder + "/every.toml")
 	require.NoError(t, err)

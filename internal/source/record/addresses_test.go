@@ -11,7 +11,7 @@ import (
 
 func TestAFunctionWithNoSymbolIsNamedByItsAddress(t *testing.T) {
 	enter(t, "nm", "strip")
-	for _, flags := range []string{"-static-pie -fPIE", "-static"} {
+	for _, flags := range []string{"-pie -fPIE", "-static"} {
 		compile(t, "gcc -nostdlib "+flags, "branches.c", "program")
 		symbols, err := exec.Command("nm", "program").Output()
 		require.NoError(t, err)

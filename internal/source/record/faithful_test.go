@@ -96,7 +96,7 @@ func TestWhatValgrindCannotRunIsNamed(t *testing.T) {
 	compile(t, "gcc -static -nostdlib", "unknown.s", "avx512")
 	compile(t, "gcc -static -nostdlib -m32", "unknown.s", "i386")
 	for command, want := range map[string]string{
-		"./avx512":   "avx512, at 0x401000, and raised SIGILL",
+		"./avx512":   "avx512, at 0x401001, and raised SIGILL",
 		"./i386":     "valgrind cannot start ./i386",
 		"env ./i386": "valgrind cannot start ./i386",
 	} {

@@ -1,5 +1,11 @@
 package cost
 
+import (
+	"slices"
+
+	"github.com/tracesched/tracesched/cost/internal/lru"
+)
+
 // The metrics of [Geometry.KindsModel], as indexes.
 const (
 	firstTouch = iota
@@ -26,7 +32,10 @@ func (g Geometry) KindsModel() Model {
 			if err != nil {
 				return Simulator{}, err
 			}
-			k := &kinds{Replay: r, counts: run.Counts, lines: make([]lineState, len(r.setOf)), room: len(r.resident), busyUntil: make([]uint64, len(r.resident))}
+			k := &kinds{
+				Replay: r, sets: uint64(g.Sets()), ways: uint64(g.Ways), counts: run.Counts, full: r.bank.Table(1, g.Size/g.Line),
+				lastAccess: make([]uint64, len(r.lines.Indexes)), busyUntil: make([]uint64, g.Size/g.Line),
+			}
 			return Simulator{Feed: k.feed}, nil
 		},
 	}
@@ -34,62 +43,43 @@ func (g Geometry) KindsModel() Model {
 
 type kinds struct {
 	*Replay
-	counts [][]int64
-	lines  []lineState // line 0 heads the ring of those in the fully associative cache
-	room   int         // left in that cache
+	sets, ways uint64
+	counts     [][]int64
+	full       *lru.Table // the fully associative cache
+	now        uint64
+	lastAccess []uint64 // by line; 0 before its first
 	// By set: the time of its last access, and then when each of its other ways was last needed, the earliest first.
 	busyUntil []uint64
 }
 
-type lineState struct {
-	newer, older uint32
-	lastAccess   uint64 // 0 before its first
-	isHeld       bool
-}
-
 func (k *kinds) feed(steps []uint32) {
-	for _, step := range steps {
-		span := k.Replay.lines[step]
-		var missedFirst, bestMissedFirst bool // an instruction across two lines is one miss
-		for line := span.first; line <= span.last && line != emptyStep; line++ {
-			k.now++
-			kind, missed := conflict, k.lastUse[line] == 0
-			if !k.useFully(line) {
-				kind = capacity
+	for batch := range slices.Chunk(steps, batchSteps) {
+		accesses := k.lines.Fetch(batch)
+		k.bank.Feed(accesses)
+		misses, fullMisses := k.cache.Misses, k.full.Misses
+		var lastMiss, lastBestMiss lru.Access
+		for _, a := range accesses {
+			step, kind := batch[a.At()], conflict
+			if len(fullMisses) > 0 && fullMisses[0] == a {
+				kind, fullMisses = capacity, fullMisses[1:]
 			}
-			if k.lines[line].lastAccess == 0 {
+			if k.lastAccess[a.Item()] == 0 {
 				kind = firstTouch
 			}
-			bestMissed, shares := !k.useBest(line), line == span.first+1 && k.straddles[step]
-			if missed {
-				k.admit(line)
+			if len(misses) > 0 && misses[0] == a {
+				if !k.isSameMiss(step, lastMiss, a) {
+					k.counts[kind][step]++
+				}
+				lastMiss, misses = a, misses[1:]
 			}
-			if k.lastUse[line] = k.now; missed && !(shares && missedFirst) {
-				k.counts[kind][step]++
+			if !k.useBest(a.Item()) {
+				if !k.isSameMiss(step, lastBestMiss, a) {
+					k.counts[belady][step]++
+				}
+				lastBestMiss = a
 			}
-			if bestMissed && !(shares && bestMissedFirst) {
-				k.counts[belady][step]++
-			}
-			missedFirst, bestMissedFirst = missed, bestMissed
 		}
 	}
-}
-
-// useFully reports whether the fully associative cache has a line, and makes it the newest there.
-func (k *kinds) useFully(line uint32) (wasHeld bool) {
-	remove := func(l *lineState) { k.lines[l.newer].older, k.lines[l.older].newer, l.isHeld = l.older, l.newer, false }
-	l, head := &k.lines[line], &k.lines[0]
-	switch wasHeld = l.isHeld; {
-	case wasHeld:
-		remove(l)
-	case k.room == 0:
-		remove(&k.lines[head.newer])
-	default:
-		k.room--
-	}
-	l.newer, l.older, l.isHeld = 0, head.older, true
-	k.lines[head.older].newer, head.older = line, line
-	return wasHeld
 }
 
 // useBest reports whether the best replacement has a line. It needs no look ahead:
@@ -99,9 +89,10 @@ func (k *kinds) useFully(line uint32) (wasHeld bool) {
 // With two ways and A B C A B, one way serves the access in hand. The other keeps
 // A through B and C, and so cannot also keep B through C and A: one hit.
 func (k *kinds) useBest(line uint32) (isHit bool) {
-	set, since := k.busyUntil[k.setOf[line]:][:k.ways], k.lines[line].lastAccess
+	k.now++
+	set, since := k.busyUntil[k.lines.Indexes[line]%k.sets*k.ways:][:k.ways], k.lastAccess[line]
 	previous, ways := set[0], set[1:]
-	set[0], k.lines[line].lastAccess = k.now, k.now
+	set[0], k.lastAccess[line] = k.now, k.now
 	if since == previous || since == 0 {
 		return since != 0
 	}

@@ -93,13 +93,13 @@ func Metrics() []cost.Metric {
 // Model returns the processor as a model. It must pass [Processor.Check].
 func (p *Processor) Model() cost.Model {
 	return cost.Model{Name: p.name, Metrics: Metrics(), New: func(run *cost.Run) (cost.Simulator, error) {
-		if err := p.Check(); err != nil {
+		s, err := NewSimulation(run.Image, run.Steps, p)
+		if err != nil {
 			return cost.Simulator{}, err
 		}
-		f := newFrontEnd(p, run)
-		return cost.Simulator{Feed: f.feed, Finish: func() {
-			f.finish()
-			p.price(f.counts, run.Counts[0], run.Counts[1+instructions:])
+		return cost.Simulator{Feed: s.Feed, Finish: func() {
+			s.Finish()
+			s.Count(0, run.Counts)
 		}}, nil
 	}}
 }

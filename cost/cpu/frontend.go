@@ -1,11 +1,12 @@
 package cpu
 
 import (
-	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/cost"
+	"bytes"
+
+	"github.com/tracesched/tracesched/cost/internal/lru"
 )
 
-// A frontEnd follows a run step by step.
+// A frontEnd is one processor of a [Simulation].
 //
 // The predictor runs ahead of fetching, and knows of a branch only while the BTB
 // holds it, so one that is never taken costs nothing. A branch that it gets wrong
@@ -13,174 +14,143 @@ import (
 // exposed just after a redirect, and hidden once the predictor has gained a lead.
 // No wrong path is fetched.
 type frontEnd struct {
-	run      *cost.Run
-	fetches  []fetch // by step
-	branches []branch
-	counts   [eventCount][]int64
+	*Processor
+	code     *code
+	branches *branches
+	counts   [eventCount][]int64 // by step; nil for an event that cannot happen, or that count works out
 
-	fastBTB, btb, opCache, l1, l2, itlb, secondTLB *lru
-	touched                                        []bool // by page
-	tagged                                         *tagged
-	cachegrind                                     *cachegrind // if set, it predicts instead
-	returns                                        returnStack
+	l1Misses     *stream
+	blocks       []blocks   // by step
+	btb, fastBTB *lru.Table // the second may be nil
+	predictor    predictor
+	lead         int // in fetch blocks; once it is over RunAhead, it is no longer counted
 
-	runAhead, lead int    // in fetch blocks
-	window, page   uint32 // the last fetched
-	pending        uint32 // the step whose branch is taken, and waits to learn its target
-	isPending      bool
-	isEntered      bool // nothing has been fetched since the last taken branch
+	// These are of the batch, by position. They hold 0 or 1.
+	isRedirected, isUnknown, isMisjudged, isExposed [batchSteps]uint8
+	wrong                                           []lru.Access
 }
 
-func newFrontEnd(p *Processor, run *cost.Run) *frontEnd {
-	f := &frontEnd{
-		run: run, fetches: make([]fetch, len(run.Steps)), branches: make([]branch, 1), runAhead: p.RunAhead, isEntered: true,
-		fastBTB: newLRU(p.FastBTB), btb: newLRU(p.BTB), opCache: newLRU(p.OpCache), l1: newLRU(p.L1), l2: newLRU(p.L2),
-		itlb: newLRU(p.ITLB), secondTLB: newLRU(p.SecondTLB),
+func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
+	f := &frontEnd{Processor: p, code: c, branches: b, blocks: c.blocksOf(p.FetchBytes), btb: p.BTB.in(b.btbs)}
+	for _, event := range []int{condMisses, indirectMisses, returnMisses, slowBTBHits, btbMisses, hiddenL1Misses, exposedL1Misses} {
+		f.counts[event] = make([]int64, len(c.steps))
 	}
-	copy(f.counts[:instructions], run.Counts[1:])
-	f.counts[instructions] = make([]int64, len(run.Steps))
-	f.plan(p, run)
-	if f.touched = make([]bool, len(f.itlb.items)); p.Predictor.Kind == "cachegrind" {
-		f.cachegrind = &cachegrind{}
+	if !p.FastBTB.isAbsent() {
+		f.fastBTB = p.FastBTB.in(b.btbs)
+	}
+	if p.Predictor.Kind == "cachegrind" {
+		f.predictor = &cachegrind{branches: b}
 	} else {
-		f.tagged, f.returns.addresses = newTagged(p.Predictor, len(f.branches)), make([]uint64, p.Predictor.ReturnStack)
+		f.predictor = newTagged(p.Predictor, b, f.btb)
+	}
+
+	var fetched *stream
+	if p.OpCache.isAbsent() {
+		fetched = c.in(p.LineBytes)
+	} else {
+		fetched = c.in(p.WindowBytes)
+		f.counts[opCacheMisses] = fetched.missing(p.OpCache).counted()
+	}
+	if f.l1Misses = fetched.missing(p.OpCache).in(p.LineBytes).missing(p.L1); !p.L2.isAbsent() {
+		f.counts[l2Misses] = f.l1Misses.missing(p.L2).counted()
+	}
+	translated := shared(c.pages, p.PageBytes, func() *stream { return fetched.in(p.PageBytes) })
+	if f.counts[pages] = translated.countedOnce(); !p.ITLB.isAbsent() {
+		f.counts[itlbMisses] = translated.missing(p.ITLB).counted()
+		f.counts[pageWalks] = translated.missing(p.ITLB).missing(p.SecondTLB).counted()
 	}
 	return f
 }
 
+// feed takes a batch that the code and the branches have had.
 func (f *frontEnd) feed(steps []uint32) {
-	for _, step := range steps {
-		s := &f.fetches[step]
-		if s.runs++; f.isPending {
-			f.arrive(s.address)
-		}
-		if s.first <= s.last {
-			f.fetchCode(step, s)
-		}
-		if s.passed != 0 && (f.btb.holds(s.passed) || f.cachegrind != nil) {
-			f.predict(step, s.passed, false)
-		}
-		if s.taken != 0 {
-			f.take(step, s)
-		}
+	clear(f.isRedirected[:])
+	f.predict(steps)
+	f.findBranches(steps)
+	f.markExposed(steps)
+	counts := [2][]int64{f.counts[hiddenL1Misses], f.counts[exposedL1Misses]}
+	for _, miss := range f.l1Misses.accesses {
+		counts[f.isExposed[miss.At()]%2][steps[miss.At()]]++
 	}
 }
 
-func (f *frontEnd) fetchCode(step uint32, s *fetch) {
-	if f.isEntered {
-		s.entered++
+func (f *frontEnd) redirect(event int, steps []uint32, branches ...lru.Access) {
+	for _, a := range branches {
+		f.counts[event][steps[a.At()]]++
+		f.isRedirected[a.At()] = 1
 	}
-	if f.isEntered || s.startsBlock {
-		f.lead++
-	}
-	if s.page != f.page || s.lastPage != f.page {
-		f.translate(step, s)
-	}
-	window := s.first
-	if window == f.window && !f.isEntered {
-		window++
-	}
-	for ; window <= s.last; window++ {
-		if !f.opCache.hits(window) && !f.opCache.admit(window) {
-			f.fetchLine(step, f.opCache.items[window].parent)
-		}
-	}
-	f.window, f.isEntered, f.lead = s.last, false, f.lead+int(s.blocks)
 }
 
-func (f *frontEnd) fetchLine(step, line uint32) {
-	if !f.opCache.isAbsent() {
-		f.counts[opCacheMisses][step]++
+func (f *frontEnd) predict(steps []uint32) {
+	clear(f.isMisjudged[:])
+	f.wrong = f.predictor.directions(f.wrong[:0], steps)
+	f.redirect(condMisses, steps, f.wrong...)
+	for _, a := range f.wrong {
+		f.isMisjudged[a.At()] = uint8(lru.Count(outcome(a.Item()).isTaken()))
 	}
-	if f.l1.hits(line) || f.l1.admit(line) {
+	f.wrong = f.predictor.targets(f.wrong[:0])
+	f.redirect(indirectMisses, steps, f.wrong...)
+	f.redirect(returnMisses, steps, f.predictor.returns()...)
+}
+
+// findBranches counts the taken branches that are in no level of the BTB, and those
+// that are only in the slower. These cost nothing more if they were mispredicted.
+func (f *frontEnd) findBranches(steps []uint32) {
+	if f.fastBTB == nil {
+		f.redirect(btbMisses, steps, f.btb.Misses...)
 		return
 	}
-	if f.runAhead > 0 && f.lead > f.runAhead {
-		f.counts[hiddenL1Misses][step]++
-	} else {
-		f.counts[exposedL1Misses][step]++
+	clear(f.isUnknown[:])
+	for _, a := range f.btb.Misses {
+		f.isUnknown[a.At()] = 1
 	}
-	if !f.l2.isAbsent() && !f.l2.hits(line) && !f.l2.admit(line) {
-		f.counts[l2Misses][step]++
+	slow := f.counts[slowBTBHits]
+	for _, a := range f.fastBTB.Misses {
+		if f.isUnknown[a.At()] != 0 {
+			f.redirect(btbMisses, steps, a)
+		} else {
+			slow[steps[a.At()]] += int64(1 - f.isMisjudged[a.At()])
+		}
 	}
 }
 
-func (f *frontEnd) translate(step uint32, s *fetch) {
-	for page := s.page; page <= s.lastPage; page++ {
-		if !f.touched[page] {
-			f.touched[page] = true
-			f.counts[pages][step]++
+// markExposed follows the lead from each redirect until it is enough.
+func (f *frontEnd) markExposed(steps []uint32) {
+	if f.RunAhead == 0 {
+		for at := range f.isExposed {
+			f.isExposed[at] = 1
 		}
-		if !f.itlb.isAbsent() && !f.itlb.hits(page) && !f.itlb.admit(page) {
-			if f.counts[itlbMisses][step]++; !f.secondTLB.hits(page) && !f.secondTLB.admit(page) {
-				f.counts[pageWalks][step]++
+		return
+	}
+	clear(f.isExposed[:])
+	lead := f.lead
+	for at := 0; at < len(steps); at++ {
+		if lead > f.RunAhead {
+			ahead := bytes.IndexByte(f.isRedirected[at:len(steps)], 1)
+			if ahead < 0 {
+				break
 			}
+			at, lead = at+ahead, 0
+			continue
 		}
+		b := &f.blocks[steps[at]]
+		lead += int(b.atStart[f.branches.isEntered[at]%2])
+		f.isExposed[at] = uint8(lru.Count(lead <= f.RunAhead))
+		lead = (lead + int(b.within)) * int(1-f.isRedirected[at])
 	}
-	f.page = s.lastPage
+	f.lead = lead
 }
 
-func (f *frontEnd) redirect(event int, step uint32) {
-	f.counts[event][step]++
-	f.lead = 0
-}
-
-// predict reports whether a conditional branch went as was predicted.
-func (f *frontEnd) predict(step, number uint32, taken bool) (isRight bool) {
-	if address := f.branches[number].address; f.cachegrind != nil {
-		isRight = f.cachegrind.direction(address, taken)
-	} else {
-		isRight = f.tagged.direction(address, taken)
+// count fills in each event's counts by step. Some follow from how often each step ran.
+func (f *frontEnd) count(counts [eventCount][]int64) {
+	for event := range counts {
+		copy(counts[event], f.counts[event])
 	}
-	if !isRight {
-		f.redirect(condMisses, step)
-	}
-	return isRight
-}
-
-func (f *frontEnd) take(step uint32, s *fetch) {
-	isKnown, isNear := f.btb.hits(s.taken) || f.btb.admit(s.taken), f.fastBTB.isAbsent() || f.fastBTB.hits(s.taken) || f.fastBTB.admit(s.taken)
-	isForeseen := s.transfer != cfg.Taken || !isKnown && f.cachegrind == nil || f.predict(step, s.taken, true)
-	switch {
-	case !isKnown && !(isNear && !f.fastBTB.isAbsent()):
-		f.redirect(btbMisses, step)
-	case !isNear && isForeseen:
-		f.counts[slowBTBHits][step]++
-	}
-	f.pending, f.isPending, f.isEntered = step, true, true
-}
-
-// arrive settles the last taken branch, now that its target is known.
-func (f *frontEnd) arrive(target uint64) {
-	s := &f.fetches[f.pending]
-	b := f.branches[s.taken]
-	f.isPending = false
-	switch s.transfer {
-	case cfg.Return:
-		if f.returns.pop() != target && f.cachegrind == nil {
-			f.redirect(returnMisses, f.pending)
-		}
-	case cfg.IndirectJump, cfg.IndirectCall:
-		if f.cachegrind != nil && !f.cachegrind.target(b.address, target) || f.cachegrind == nil && !f.tagged.target(s.taken, b.address, target) {
-			f.redirect(indirectMisses, f.pending)
-		}
-	}
-	if (s.transfer == cfg.DirectCall || s.transfer == cfg.IndirectCall) && target != b.end { // a built-in has no code, and has returned already
-		f.returns.push(b.end)
-	}
-	if f.tagged != nil {
-		f.tagged.noteTaken(b.address ^ target<<1)
-	}
-}
-
-// finish adds the events that follow from how often each step ran.
-func (f *frontEnd) finish() {
-	for i := range f.fetches {
-		s := &f.fetches[i]
-		f.counts[instructions][i] = s.runs * int64(f.run.Image.Instructions(f.run.Steps[i]))
-		f.counts[takenBranches][i] = s.runs * int64(min(s.taken, 1))
-		if f.counts[fetchBlocks][i] = s.runs*int64(s.blocks) + s.entered; s.startsBlock {
-			f.counts[fetchBlocks][i] += s.runs - s.entered
-		}
+	for i, step := range f.code.steps {
+		e, b := &f.branches.exits[i], f.blocks[i]
+		runs := e.runs[0] + e.runs[1]
+		counts[instructions][i] = runs * int64(f.code.image.Instructions(step))
+		counts[takenBranches][i] = runs * int64(e.isTaken)
+		counts[fetchBlocks][i] = runs*int64(b.within) + e.runs[0]*int64(b.atStart[0]) + e.runs[1]*int64(b.atStart[1])
 	}
 }

@@ -1,6 +1,19 @@
 package cpu
 
-import "math/bits"
+import (
+	"math"
+	"slices"
+
+	"github.com/tracesched/tracesched/cost/internal/lru"
+)
+
+// A predictor takes each batch once its branches are listed, and returns those that it gets wrong.
+// It is given an empty slice to put them in.
+type predictor interface {
+	directions(wrong []lru.Access, steps []uint32) []lru.Access // their items are outcomes
+	targets(wrong []lru.Access) []lru.Access
+	returns() []lru.Access
+}
 
 // A tagged predictor is a small TAGE (Seznec and Michaud, 2006). Each table is
 // indexed by the branch and by the last so many taken branches, and the longest
@@ -8,19 +21,21 @@ import "math/bits"
 // a longer history. So a branch that alternates is wrong in the plain counters
 // every time, and soon right in the first table.
 type tagged struct {
-	counters []int8
-	entries  []entry // table after table
-	size     uint64  // of a table
-	lengths  []int
+	branches *branches
+	btb      *lru.Table
+	prober   *prober
+	stack    *returnStack
 
-	// Each history is a rolling hash of its last so many taken branches.
-	histories [maxTables]uint64
-	recent    [2 * maxHistory]uint64
-	taken     uint8 // counts them, modulo len(recent)
+	counterOf []int32 // by branch: its plain counter while the BTB holds it, or else unknown
+	counters  []int8
+	entries   []entry // table after table
+	size      uint32  // of a table
 
-	lastTargets []uint64 // by the branch's number
-	targets     []target
+	lastTargets []uint64 // by branch
+	indirect    []target
 }
+
+const unknown = -1
 
 type entry struct {
 	tag      uint16
@@ -33,138 +48,155 @@ type target struct {
 	address uint64
 }
 
-func newTagged(p Predictor, branches int) *tagged {
+func newTagged(p Predictor, b *branches, btb *lru.Table) *tagged {
+	var lengths [maxTables]int
+	copy(lengths[:], p.Histories)
 	return &tagged{
-		counters: make([]int8, p.Counters), entries: make([]entry, p.Tagged*len(p.Histories)), size: uint64(p.Tagged), lengths: p.Histories,
-		lastTargets: make([]uint64, branches), targets: make([]target, p.Indirect),
+		branches: b, btb: btb,
+		prober:    shared(b.probers, lengths, func() *prober { return &prober{lengths: lengths, tables: len(p.Histories)} }),
+		stack:     shared(b.stacks, p.ReturnStack, func() *returnStack { return &returnStack{addresses: make([]uint64, p.ReturnStack)} }),
+		counterOf: slices.Repeat([]int32{unknown}, len(b.addresses)), counters: make([]int8, p.Counters),
+		entries: make([]entry, p.Tagged*len(p.Histories)), size: uint32(p.Tagged),
+		lastTargets: make([]uint64, len(b.addresses)), indirect: make([]target, p.Indirect),
 	}
 }
 
-// mix spreads the bits of x, by the golden ratio.
-func mix(x uint64) uint64 { return x * 0x9e3779b97f4a7c15 }
+// A probe is where a branch looks in a table of any size, and for which tag.
+type probe uint64
 
-// roll is how far a history turns for each branch. It is odd, so the turns repeat only after 64.
-const roll = 7
+func newProbe(history, address uint64) probe { return probe(mix(history^address)>>24 | 1) }
 
-func (t *tagged) noteTaken(address uint64) {
-	hash := mix(address)
-	for i, length := range t.lengths {
-		t.histories[i] = bits.RotateLeft64(t.histories[i], roll) ^ hash ^ bits.RotateLeft64(t.recent[t.taken-uint8(length)], roll*length)
+func (p probe) tag() uint16              { return uint16(p) }
+func (p probe) index(size uint32) uint32 { return uint32(p>>16) & (size - 1) }
+
+// A prober hashes a batch's conditional branches, for all predictors with its histories.
+type prober struct {
+	lengths [maxTables]int
+	tables  int
+	probes  []probe // by branch and table
+}
+
+func (p *prober) feed(b *branches) {
+	p.probes = lru.Room(p.probes, len(b.conditional)*p.tables)
+	probes, n := p.probes, 0
+	for _, a := range b.conditional {
+		address := b.addresses[outcome(a.Item()).branch()]
+		for _, length := range p.lengths[:p.tables] {
+			probes[n] = newProbe(b.history(a.At(), length), address)
+			n++
+		}
 	}
-	t.recent[t.taken] = hash
-	t.taken++
+}
+
+// directions goes from one miss of the BTB to the next, since only a branch that it holds is predicted.
+func (t *tagged) directions(wrong []lru.Access, _ []uint32) []lru.Access {
+	conditional, tables, missed := t.branches.conditional, t.prober.tables, 0
+	for i := 0; ; {
+		until := math.MaxInt
+		if missed < len(t.btb.Misses) {
+			until = t.btb.Misses[missed].At()
+		}
+		if i = t.skipSettled(i, until); i < len(conditional) && conditional[i].At() <= until {
+			if !t.direction(outcome(conditional[i].Item()), t.prober.probes[i*tables:][:tables]) {
+				wrong = append(wrong, conditional[i])
+			}
+			i++
+		} else if missed < len(t.btb.Misses) {
+			branch := t.btb.Misses[missed].Item()
+			t.counterOf[t.btb.Evicted[missed]] = unknown
+			t.counterOf[branch] = int32(newProbe(0, t.branches.addresses[branch]).index(uint32(len(t.counters))))
+			missed++
+		} else {
+			return wrong
+		}
+	}
+}
+
+// The counters run from these down to their complements.
+const surePlain, sureTagged = 1, 3
+
+// skipSettled passes over the branches up to a position that teach nothing, as most do:
+// they are unknown, or their counter is sure and right. It returns the index of the next.
+func (t *tagged) skipSettled(i, until int) int {
+	conditional, tables := t.branches.conditional, t.prober.tables
+	for ; i < len(conditional) && conditional[i].At() <= until; i++ {
+		o := outcome(conditional[i].Item())
+		counter := t.counterOf[o.branch()]
+		if counter == unknown {
+			continue
+		}
+		flip := int8(o&1) - 1 // makes the counters of a branch that is not taken look as if it were
+		plain := t.counters[counter] ^ flip
+		unsettled := int(plain ^ surePlain)
+		for table, p := range t.prober.probes[i*tables:][:tables] {
+			e := t.entries[uint32(table)*t.size+p.index(t.size)]
+			own := int(e.counter^flip^sureTagged) | lru.Count(plain < 0)&^lru.Count(e.isUseful)
+			if e.tag == p.tag() {
+				unsettled = own
+			}
+		}
+		if unsettled != 0 {
+			break
+		}
+	}
+	return i
 }
 
 func train(counter *int8, taken bool, most int8) {
-	if taken {
-		*counter = min(*counter+1, most)
-	} else {
-		*counter = max(*counter-1, -most-1)
-	}
+	*counter = max(-most-1, min(*counter+int8(2*lru.Count(taken)-1), most))
 }
 
 // direction reports whether a conditional branch is predicted right, and learns from it.
-func (t *tagged) direction(address uint64, taken bool) bool {
-	var slots [maxTables]*entry
-	var tags [maxTables]uint16
+func (t *tagged) direction(o outcome, probes []probe) bool {
+	slot := func(table int) *entry { return &t.entries[uint32(table)*t.size+probes[table].index(t.size)] }
 	longest := -1
-	for i := range t.lengths {
-		hash := mix(t.histories[i] ^ address)
-		slots[i], tags[i] = &t.entries[uint64(i)*t.size+hash>>40&(t.size-1)], uint16(hash>>24)|1
-		if slots[i].tag == tags[i] {
-			longest = i
+	for table, p := range probes {
+		if slot(table).tag == p.tag() {
+			longest = table
 		}
 	}
-	plain := &t.counters[mix(address)>>40&uint64(len(t.counters)-1)]
+	plain, taken := &t.counters[t.counterOf[o.branch()]], o.isTaken()
 	isRight := *plain >= 0 == taken
 	if longest < 0 {
-		train(plain, taken, 1)
+		train(plain, taken, surePlain)
 	} else {
-		e, plainIsRight := slots[longest], isRight
+		e, plainIsRight := slot(longest), isRight
 		if isRight = e.counter >= 0 == taken; isRight != plainIsRight {
 			e.isUseful = isRight
 		}
-		train(&e.counter, taken, 3)
+		train(&e.counter, taken, sureTagged)
 	}
-	for i := longest + 1; !isRight && i < len(t.lengths); i++ {
-		if slots[i].isUseful { // it gets one more chance
-			slots[i].isUseful = false
-			continue
+	for table := longest + 1; !isRight && table < len(probes); table++ {
+		if e := slot(table); e.isUseful { // it gets one more chance
+			e.isUseful = false
+		} else {
+			*e = entry{tag: probes[table].tag(), counter: int8(lru.Count(taken) - 1)}
+			break
 		}
-		*slots[i] = entry{tag: tags[i], counter: -1}
-		if taken {
-			slots[i].counter = 0
-		}
-		break
 	}
 	return isRight
 }
 
-// target reports whether an indirect branch is predicted right. One that has gone
-// to several places is looked up by the first table's history, and then as the last time.
-func (t *tagged) target(branch uint32, address, to uint64) bool {
-	last := &t.lastTargets[branch]
-	isRight := *last == to
-	if *last = to; len(t.targets) == 0 {
-		return isRight
-	}
-	hash := mix(t.histories[0] ^ address)
-	slot, tag := &t.targets[hash>>40&uint64(len(t.targets)-1)], uint16(hash>>24)|1
-	if slot.tag == tag {
-		isRight = slot.address == to
-	}
-	if !isRight {
-		*slot = target{tag, to}
-	}
-	return isRight
-}
-
-// cachegrind is the predictor of valgrind's --branch-sim.
-type cachegrind struct {
-	counters [128 * 128]uint8
-	history  uint64
-	targets  [512]uint64
-}
-
-func (c *cachegrind) direction(address uint64, taken bool) bool {
-	counter := &c.counters[c.history%128*128+address%128]
-	isRight := *counter >= 2 == taken
-	if c.history <<= 1; taken {
-		*counter, c.history = min(*counter+1, 3), c.history|1
-	} else {
-		*counter = max(*counter, 1) - 1
-	}
-	return isRight
-}
-
-func (c *cachegrind) target(address, to uint64) bool {
-	last := &c.targets[address%uint64(len(c.targets))]
-	isRight := *last == to
-	*last = to
-	return isRight
-}
-
-// A returnStack forgets its oldest entry when it is full.
-type returnStack struct {
-	addresses []uint64
-	top       int
-}
-
-func (s *returnStack) push(address uint64) {
-	if len(s.addresses) > 0 {
-		if s.top++; s.top == len(s.addresses) {
-			s.top = 0
+// targets looks a branch that has gone to several places up by the first table's history, and then as the last time.
+func (t *tagged) targets(wrong []lru.Access) []lru.Access {
+	for _, a := range t.branches.indirect {
+		last := &t.lastTargets[a.Item()]
+		isRight := *last == a.target
+		if *last = a.target; len(t.indirect) > 0 {
+			p := newProbe(t.branches.history(a.At(), t.prober.lengths[0]), t.branches.addresses[a.Item()])
+			slot := &t.indirect[p.index(uint32(len(t.indirect)))]
+			if slot.tag == p.tag() {
+				isRight = slot.address == a.target
+			}
+			if !isRight {
+				*slot = target{p.tag(), a.target}
+			}
 		}
-		s.addresses[s.top] = address
-	}
-}
-
-func (s *returnStack) pop() (address uint64) {
-	if len(s.addresses) > 0 {
-		address = s.addresses[s.top]
-		if s.top--; s.top < 0 {
-			s.top = len(s.addresses) - 1
+		if !isRight {
+			wrong = append(wrong, a.Access)
 		}
 	}
-	return address
+	return wrong
 }
+
+func (t *tagged) returns() []lru.Access { return t.stack.wrong }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/tracesched/tracesched/cost/internal/lru"
 	"github.com/tracesched/tracesched/internal/files/textfile"
 )
 
@@ -56,6 +57,10 @@ type Table struct {
 	Entries int `toml:"entries"`
 	Ways    int `toml:"ways"`
 }
+
+func (t Table) isAbsent() bool { return t.Entries == 0 }
+
+func (t Table) in(bank *lru.Bank) *lru.Table { return bank.Table(t.Entries/t.Ways, t.Ways) }
 
 // A Predictor foretells directions, indirect targets and returns.
 type Predictor struct {

@@ -41,7 +41,10 @@ func (b *batch) layoutBytes() int64 {
 
 // room returns how many more layouts fit; at least one.
 func (b *batch) room() int {
-	each := b.layoutBytes() + int64(len(b.job.models))*simulationBytes(b.subject, model{})
+	each := b.layoutBytes()
+	for _, g := range groupsOf(b.job.models) {
+		each += g.bytes(b.subject)
+	}
 	return int(max(1, (b.budget()-b.bytes)/each))
 }
 
@@ -88,19 +91,19 @@ func (b *batch) share(c *candidate) bool {
 	return false
 }
 
-// simulate adds a simulator for each model. Very many models may need several runs for one layout.
+// simulate adds a simulator for each group of models. Very many models may need several runs for one layout.
 func (b *batch) simulate(ctx context.Context, c *candidate) error {
 	c.placed.counts, c.placed.misses = make([][][]int64, len(b.job.models)), make([][]int64, len(b.job.models))
 	caches := b.job.describedCaches()
-	for i, m := range b.job.models {
+	for _, g := range groupsOf(b.job.models) {
 		if b.bytes > b.budget()+b.layoutBytes() {
 			if err := b.measure(ctx); err != nil {
 				return err
 			}
 		}
-		keepsMisses := c.described && slices.ContainsFunc(caches, func(m machine) bool { return m.models[0] == i })
-		b.simulations = append(b.simulations, &simulation{model: m, index: i, placed: c.placed, keepsMisses: keepsMisses})
-		b.bytes += simulationBytes(b.subject, m)
+		keepsMisses := c.described && slices.ContainsFunc(caches, func(m machine) bool { return m.models[0] == g[0].index })
+		b.simulations = append(b.simulations, &simulation{models: g, placed: c.placed, perFunction: b.job.PerFunction, keepsMisses: keepsMisses})
+		b.bytes += g.bytes(b.subject)
 	}
 	return nil
 }
@@ -109,10 +112,13 @@ func (b *batch) simulate(ctx context.Context, c *candidate) error {
 func (b *batch) measure(ctx context.Context) error {
 	if len(b.simulations) > 0 || b.measured == nil {
 		start := time.Now()
-		simulators := newBroadcast(b.simulations, b.job.PerFunction)
+		simulators := newBroadcast(readersOf(b.simulations))
 		run, err := b.subject.Measure(ctx, simulators.send)
 		if simulators.close(); err != nil {
 			return err
+		}
+		for _, s := range b.simulations {
+			s.placed.err = cmp.Or(s.placed.err, s.err)
 		}
 		if b.lastRun = time.Since(start); b.measured == nil {
 			b.measured = newMeasurement(b.subject, run)

@@ -1,18 +1,20 @@
 package study
 
 import (
-	"cmp"
+	"iter"
 	"sync"
 )
 
-// A broadcast feeds a run's steps to simulators that work beside the
+// A reader takes a run's steps, in chunks that it must not change or keep.
+type reader func(chunks iter.Seq[[]uint32])
+
+// A broadcast feeds a run's steps to readers that work beside the
 // interpreter. A fixed ring of buffers keeps the memory constant.
 type broadcast struct {
-	simulations []*simulation
-	ring        [16]chunk
-	sent        int
-	queues      []chan *chunk
-	workers     sync.WaitGroup
+	ring    [16]chunk
+	sent    int
+	queues  []chan *chunk
+	workers sync.WaitGroup
 }
 
 type chunk struct {
@@ -20,28 +22,31 @@ type chunk struct {
 	readers sync.WaitGroup
 }
 
-func newBroadcast(simulations []*simulation, perFunction bool) *broadcast {
-	b := &broadcast{simulations: simulations}
-	for _, s := range simulations {
+func newBroadcast(readers []reader) *broadcast {
+	b := &broadcast{}
+	for _, read := range readers {
 		queue := make(chan *chunk, len(b.ring))
 		b.queues = append(b.queues, queue)
-		var current *chunk
-		next := func() []uint32 {
-			if current != nil {
-				current.readers.Done()
-			}
-			if current = <-queue; current == nil {
-				return nil
-			}
-			return current.steps
-		}
 		b.workers.Go(func() {
-			s.run(perFunction, s.placed.translated(next, s.index == 0))
-			for next() != nil { // a simulator that failed must not hold up the run
+			read(func(yield func([]uint32) bool) {
+				for c := range queue {
+					if !c.lend(yield) {
+						return
+					}
+				}
+			})
+			for c := range queue { // a reader that failed must not hold up the run
+				c.readers.Done()
 			}
 		})
 	}
 	return b
+}
+
+// lend has the chunk back even if its reader panics.
+func (c *chunk) lend(read func([]uint32) bool) bool {
+	defer c.readers.Done()
+	return read(c.steps)
 }
 
 func (b *broadcast) send(steps []uint32) {
@@ -58,13 +63,10 @@ func (b *broadcast) send(steps []uint32) {
 	}
 }
 
-// close waits until every simulator has had all that was sent.
+// close waits until every reader has had all that was sent.
 func (b *broadcast) close() {
 	for _, queue := range b.queues {
 		close(queue)
 	}
 	b.workers.Wait()
-	for _, s := range b.simulations {
-		s.placed.err = cmp.Or(s.placed.err, s.err)
-	}
 }

@@ -2,8 +2,10 @@ package study
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/setting"
@@ -12,6 +14,8 @@ import (
 // A model is simulated once for each layout, however many machines have it.
 type model struct {
 	cost.Model
+	processor  *cpu.Processor   // if it is the model of one
+	index      int              // among the job's models
 	columns    []*result.Column // by metric
 	stateBytes int64            // about what a simulator needs, beside its tables by step
 }
@@ -25,90 +29,61 @@ type machine struct {
 // planMachines lists the job's machines and models. A machine's first model is its cache.
 func (j *job) planMachines() {
 	known := map[string]int{}
-	include := func(m *machine, key string, simulated cost.Model, stateBytes int) {
+	include := func(m *machine, key string, added model) {
 		if _, seen := known[key]; !seen {
-			added := model{Model: simulated, stateBytes: int64(stateBytes)}
-			for _, metric := range simulated.Metrics {
+			added.index = len(j.models)
+			for _, metric := range added.Metrics {
 				added.columns = append(added.columns, j.Columns().Find(metric.Name))
 			}
-			known[key], j.models = len(j.models), append(j.models, added)
+			known[key], j.models = added.index, append(j.models, added)
 		}
 		m.models = append(m.models, known[key])
 	}
 	for _, v := range j.Sweep.Expand(j.values, setting.Measuring, j.traits) {
 		m := machine{Values: v}
 		if j.traits.Has(setting.Runs) {
-			include(&m, v.Cache.String(), v.Cache.Model(), 4*v.Cache.Size/v.Cache.Line)
+			lines := int64(v.Cache.Size / v.Cache.Line)
+			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), stateBytes: 4 * lines})
 			if j.MissKinds {
-				include(&m, "kinds "+v.Cache.String(), v.Cache.KindsModel(), 12*v.Cache.Size/v.Cache.Line)
+				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 12 * lines})
 			}
 			if v.CPU != nil {
-				include(&m, "cpu "+v.CPU.String(), v.CPU.Model(), 1<<20)
+				include(&m, "cpu "+v.CPU.String(), model{Model: v.CPU.Model(), processor: v.CPU, stateBytes: 4 << 20})
 			}
 			for i, own := range j.own {
-				include(&m, fmt.Sprint(i), own, 0)
+				include(&m, fmt.Sprint(i), model{Model: own})
 			}
 		}
 		j.machines = append(j.machines, m)
 	}
 }
 
-// simulationBytes allows, for each step, a word for each metric and two for the simulator's own tables.
-func simulationBytes(s *source.Subject, m model) int64 {
-	return m.stateBytes + int64(len(s.Steps))*8*int64(max(len(m.Metrics), 1)+2)
+// A group is models that one simulator serves: a single one, or processors, which share much of their work.
+type group []model
+
+// maxGroup is the most processors in a group, so that a sweep of many can be split over runs.
+const maxGroup = 8
+
+func groupsOf(models []model) (groups []group) {
+	var processors group
+	for _, m := range models {
+		if m.processor == nil {
+			groups = append(groups, group{m})
+		} else {
+			processors = append(processors, m)
+		}
+	}
+	return slices.AppendSeq(groups, slices.Chunk(processors, maxGroup))
 }
 
-// A simulation is one model on one layout.
-type simulation struct {
-	model       model
-	index       int // among the job's models
-	placed      *placed
-	keepsMisses bool
-	err         error
-}
-
-// run feeds the simulator until next gives no more. A fault of the model fails the layout's rows, and no others.
-func (s *simulation) run(perFunction bool, next func() []uint32) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.err = fmt.Errorf("model %s: panic: %v", s.model.Name, cause)
+// bytes allows, for each step, a word for each metric and some for the simulator's own tables.
+func (g group) bytes(s *source.Subject) (bytes int64) {
+	const modelWords, processorWords = 2, 10
+	words := len(g[0].Metrics) + modelWords
+	for _, m := range g {
+		if bytes += m.stateBytes; m.processor != nil {
+			words += processorWords
 		}
-	}()
-	run := &cost.Run{Image: s.placed.image, Steps: s.placed.steps, Counts: make([][]int64, len(s.model.Metrics))}
-	for metric := range run.Counts {
-		run.Counts[metric] = make([]int64, len(run.Steps))
 	}
-	simulator, err := s.model.New(run)
-	if err != nil {
-		s.err = fmt.Errorf("model %s: %w", s.model.Name, err)
-		return
-	}
-	for chunk := next(); chunk != nil; chunk = next() {
-		simulator.Feed(chunk)
-	}
-	if simulator.Finish != nil {
-		simulator.Finish()
-	}
-	if s.err = s.sum(run, perFunction); s.keepsMisses {
-		s.placed.misses[s.index] = run.Counts[0]
-	}
-}
-
-func (s *simulation) sum(run *cost.Run, perFunction bool) error {
-	for metric, column := range s.model.columns {
-		sums, total := make([]int64, len(run.Image.Blocks)), int64(0)
-		for i, step := range run.Steps {
-			sums[step.Func] += run.Counts[metric][i]
-		}
-		for _, n := range sums {
-			if total += n; n < 0 || total < 0 {
-				return fmt.Errorf("model %s: %s is negative, or over 2^63-1", s.model.Name, column)
-			}
-		}
-		if !perFunction {
-			sums = []int64{total}
-		}
-		s.placed.counts[s.index] = append(s.placed.counts[s.index], sums)
-	}
-	return nil
+	return bytes + 8*int64(words)*int64(len(s.Steps))
 }

@@ -1,6 +1,8 @@
 package study
 
 import (
+	"iter"
+
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/graph/copies"
@@ -32,26 +34,25 @@ func place(s *source.Subject, laid source.LaidOut) *placed {
 	return p
 }
 
-// translated wraps next, so that its steps go through the copies. Exactly one reader of a layout sets tallies, and fills p.runs.
-func (p *placed) translated(next func() []uint32, tallies bool) func() []uint32 {
+// throughCopies returns what must hear the run, for the layout's readers to hear it in the layout's own steps.
+// With copies that is one reader, which translates for them all, and fills p.runs.
+func (p *placed) throughCopies(readers []reader) []reader {
 	if p.copies == nil {
-		return next
-	} else if tallies {
+		return readers
+	}
+	return []reader{func(chunks iter.Seq[[]uint32]) {
+		translator, translated := p.copies.Translator(), newBroadcast(readers)
+		defer translated.close()
 		p.runs = make([]int64, len(p.steps))
-	}
-	translator := p.copies.Translator()
-	var own []uint32
-	return func() []uint32 {
-		chunk := next()
-		if chunk == nil {
-			return nil
+		var own []uint32
+		for steps := range chunks {
+			own = translator.Translate(own[:0], steps)
+			for _, step := range own {
+				p.runs[step]++
+			}
+			translated.send(own)
 		}
-		own = translator.Translate(own[:0], chunk)
-		for i := 0; tallies && i < len(own); i++ {
-			p.runs[own[i]]++
-		}
-		return own
-	}
+	}}
 }
 
 // count takes the counts of a finished run. With no steps to follow, those of copies are estimates.

@@ -33,7 +33,7 @@ func (g Geometry) KindsModel() Model {
 				return Simulator{}, err
 			}
 			k := &kinds{
-				Replay: r, sets: uint64(g.Sets()), ways: uint64(g.Ways), counts: run.Counts, full: r.bank.Table(1, g.Size/g.Line),
+				Replay: r, sets: uint64(g.Sets()), ways: uint64(g.Ways), counts: run.Counts, full: lru.NewTable(r.lines.Indexes, 1, g.Size/g.Line),
 				lastAccess: make([]uint64, len(r.lines.Indexes)), busyUntil: make([]uint64, g.Size/g.Line),
 			}
 			return Simulator{Feed: k.feed}, nil
@@ -55,7 +55,8 @@ type kinds struct {
 func (k *kinds) feed(steps []uint32) {
 	for batch := range slices.Chunk(steps, batchSteps) {
 		accesses := k.lines.Fetch(batch)
-		k.bank.Feed(accesses)
+		k.cache.Feed(accesses)
+		k.full.Feed(accesses)
 		misses, fullMisses := k.cache.Misses, k.full.Misses
 		var lastMiss, lastBestMiss lru.Access
 		for _, a := range accesses {

@@ -15,7 +15,6 @@ type Replay struct {
 	Misses []int64 // by step
 
 	lines *lru.Units
-	bank  *lru.Bank
 	cache *lru.Table
 	// By step: its first instruction lies across two lines, which together are
 	// one miss. Any later one that does starts in a line that is already there.
@@ -39,8 +38,7 @@ func NewReplay(im *Image, steps []cfg.Step, g Geometry) (*Replay, error) {
 		r.straddles[i] = span.Addr%g.Line+min(span.Size, im.firstSize(steps[i])) > g.Line
 		return span.Addr, span.Size
 	})
-	r.bank = lru.NewBank(r.lines.Indexes)
-	r.cache = r.bank.Table(g.Sets(), g.Ways)
+	r.cache = lru.NewTable(r.lines.Indexes, g.Sets(), g.Ways)
 	return r, nil
 }
 
@@ -50,7 +48,7 @@ const batchSteps = 1 << 11
 // Feed runs the next steps.
 func (r *Replay) Feed(steps []uint32) {
 	for batch := range slices.Chunk(steps, batchSteps) {
-		r.bank.Feed(r.lines.Fetch(batch))
+		r.cache.Feed(r.lines.Fetch(batch))
 		var previous lru.Access
 		for _, miss := range r.cache.Misses {
 			if step := batch[miss.At()]; !r.isSameMiss(step, previous, miss) {

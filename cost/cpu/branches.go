@@ -15,34 +15,40 @@ import (
 type branches struct {
 	// These are by step.
 	exits      []exit
+	tallies    []tally
+	transfers  []cfg.Transfer // of the branch that it takes
 	starts     []uint64
 	conditions []outcome // also those that no step takes
 
 	// These are by the branch's number, which is its item in the BTBs.
-	addresses, ends []uint64
+	addresses, ends, indexes []uint64
 
-	btbs    *lru.Bank
+	btbs    map[Table]*lru.Table
 	probers map[[maxTables]int]*prober // by the lengths of their histories
 	stacks  map[int]*returnStack       // by size
 
 	// The rest is of the batch.
 	taken       []lru.Access
 	conditional []lru.Access // whose items are outcomes
-	stacked     []arrival    // calls and returns
+	stacked     []stackEvent
 	indirect    []arrival
-	isEntered   [batchSteps + 1]uint8               // by position: 1 if nothing has been fetched since the last taken branch
+	isEntered   [batchSteps]uint8                   // by position: 1 if nothing has been fetched since the last taken branch
 	takenBefore [batchSteps]uint16                  // by position
 	path        [maxHistory + batchSteps + 1]uint64 // see [branches.history]
-	length      int
+	room        [3][batchSteps]lru.Access           // for lists; being arrays here, they take no registers
+
+	endsEntered uint8
 }
 
 // An exit is how a step ends: it may pass a conditional branch, and then take a branch.
 type exit struct {
-	runs        [2]int64 // by isEntered
 	taken       uint32
 	conditional outcome // 0 too if no step takes it, since no BTB will ever know of it
-	transfer    cfg.Transfer
-	// The next step's isEntered is this one's AND the first, OR the second.
+}
+
+// A tally is how often a step has run, by isEntered, with what decides that of the next.
+type tally struct {
+	runs             [2]int64
 	isEmpty, isTaken uint8
 }
 
@@ -58,16 +64,23 @@ type arrival struct {
 	target uint64
 }
 
+// A stackEvent is a call with the address after it, or a return with its target.
+type stackEvent struct {
+	address  uint64
+	at       uint32
+	isReturn bool
+}
+
 func newBranches(im *cost.Image, steps []cfg.Step) *branches {
 	b := &branches{
-		exits: make([]exit, len(steps)), starts: make([]uint64, len(steps)), conditions: make([]outcome, len(steps)),
-		addresses: make([]uint64, 1), ends: make([]uint64, 1), probers: map[[maxTables]int]*prober{}, stacks: map[int]*returnStack{},
+		exits: make([]exit, len(steps)), tallies: make([]tally, len(steps)), transfers: make([]cfg.Transfer, len(steps)),
+		starts: make([]uint64, len(steps)), conditions: make([]outcome, len(steps)),
+		addresses: make([]uint64, 1), ends: make([]uint64, 1), btbs: map[Table]*lru.Table{}, probers: map[[maxTables]int]*prober{}, stacks: map[int]*returnStack{}, endsEntered: 1,
 	}
-	b.isEntered[0] = 1
 	order := make([]int32, len(steps))
 	for i, step := range steps {
 		span := im.Span(step)
-		order[i], b.starts[i], b.exits[i].isEmpty = int32(i), uint64(span.Addr), uint8(lru.Count(span.Size == 0))
+		order[i], b.starts[i], b.tallies[i].isEmpty = int32(i), uint64(span.Addr), uint8(lru.Count(span.Size == 0))
 	}
 	slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(b.starts[i], b.starts[j]) })
 	numbers, indexes := make(map[int]uint32, len(steps)), make([]uint64, 1)
@@ -85,7 +98,7 @@ func newBranches(im *cost.Image, steps []cfg.Step) *branches {
 		e, ending := &b.exits[i], im.Exit(steps[i])
 		b.conditions[i] = outcome(2 * number(ending.Passed))
 		if e.taken = number(ending.Taken); e.taken != 0 {
-			if e.transfer, e.isTaken = ending.Transfer, 1; e.transfer == cfg.Taken {
+			if b.transfers[i], b.tallies[i].isTaken = ending.Transfer, 1; ending.Transfer == cfg.Taken {
 				b.conditions[i] = outcome(2*e.taken + 1)
 			}
 		}
@@ -99,62 +112,91 @@ func newBranches(im *cost.Image, steps []cfg.Step) *branches {
 			b.exits[i].conditional = o
 		}
 	}
-	b.btbs = lru.NewBank(indexes)
+	b.indexes = indexes
 	return b
+}
+
+func (b *branches) btb(t Table) *lru.Table {
+	return shared(b.btbs, t, func() *lru.Table { return t.of(b.indexes) })
 }
 
 func (b *branches) feed(steps, next []uint32) {
 	copy(b.path[:], b.path[len(b.taken):][:maxHistory+1])
-	b.isEntered[0], b.length = b.isEntered[b.length], len(steps)
+	b.tally(steps)
 	b.list(steps)
-	b.arrive(steps, next)
-	b.btbs.Feed(b.taken)
+	arrived := b.taken
+	if n := len(arrived); n > 0 && arrived[n-1].At() == len(next) { // the run ends with it
+		arrived = arrived[:n-1]
+	}
+	b.extendPath(arrived, next)
+	b.listTargets(arrived, steps, next)
+	for _, btb := range b.btbs {
+		btb.Feed(b.taken)
+	}
 	for _, p := range b.probers {
 		p.feed(b)
 	}
 	for _, s := range b.stacks {
-		s.feed(b, steps)
+		s.feed(b.stacked)
 	}
+}
+
+//go:noinline
+func (b *branches) tally(steps []uint32) {
+	tallies, isEntered := b.tallies, b.endsEntered
+	for at, step := range steps[:min(len(steps), batchSteps)] {
+		t := &tallies[step]
+		t.runs[isEntered%2]++
+		b.isEntered[at], isEntered = isEntered, isEntered&t.isEmpty|t.isTaken
+	}
+	b.endsEntered = isEntered
 }
 
 // list finds the taken branches and the conditional ones.
 func (b *branches) list(steps []uint32) {
-	b.taken, b.conditional = lru.Room(b.taken, batchSteps), lru.Room(b.conditional, batchSteps)
-	taken, conditional := (*[batchSteps]lru.Access)(b.taken), (*[batchSteps]lru.Access)(b.conditional)
-	var takens, conditionals uint
-	exits, isEntered := b.exits, b.isEntered[0]
+	var taken, conditional uint
+	exits := b.exits
 	for at, step := range steps[:min(len(steps), batchSteps)] {
-		e := &exits[step]
-		e.runs[isEntered%2]++
-		isEntered = isEntered&e.isEmpty | e.isTaken
-		b.isEntered[at+1], b.takenBefore[at] = isEntered, uint16(takens)
-		taken[takens%batchSteps], conditional[conditionals%batchSteps] = lru.NewAccess(e.taken, at), lru.NewAccess(uint32(e.conditional), at)
-		takens, conditionals = takens+uint(e.isTaken), conditionals+uint(lru.Count(e.conditional != 0))
+		e := exits[step]
+		b.takenBefore[at] = uint16(taken)
+		b.room[0][taken%batchSteps], b.room[1][conditional%batchSteps] = lru.NewAccess(e.taken, at), lru.NewAccess(uint32(e.conditional), at)
+		taken, conditional = taken+uint(lru.Count(e.taken != 0)), conditional+uint(lru.Count(e.conditional != 0))
 	}
-	b.taken, b.conditional = taken[:takens], conditional[:conditionals]
+	b.taken, b.conditional = b.room[0][:taken], b.room[1][:conditional]
 }
 
-// These are sets of transfers.
-const (
-	stackedTransfers  = 1<<cfg.DirectCall | 1<<cfg.IndirectCall | 1<<cfg.Return
-	indirectTransfers = 1<<cfg.IndirectJump | 1<<cfg.IndirectCall
-)
-
-// arrive extends the path by each taken branch, and lists those whose targets are predicted.
-func (b *branches) arrive(steps, next []uint32) {
-	stacked, indirect := lru.Room(b.stacked, len(b.taken)), lru.Room(b.indirect, len(b.taken))
-	stackeds, indirects, path := 0, 0, b.path[maxHistory]
-	for i, a := range b.taken {
-		if a.At() >= len(next) { // the run ends here
-			break
-		}
-		target, transfer := b.starts[next[a.At()]], b.exits[steps[a.At()]].transfer
-		path = bits.RotateLeft64(path, roll) ^ mix(b.addresses[a.Item()]^target<<1)
+//go:noinline
+func (b *branches) extendPath(taken []lru.Access, next []uint32) {
+	starts, addresses, path := b.starts, b.addresses, b.path[maxHistory]
+	for i, a := range taken[:min(len(taken), batchSteps)] {
+		path = bits.RotateLeft64(path, roll) ^ mix(addresses[a.Item()]^starts[next[a.At()]]<<1)
 		b.path[maxHistory+1+i] = path
-		stacked[stackeds], indirect[indirects] = arrival{a, target}, arrival{a, target}
-		stackeds, indirects = stackeds+stackedTransfers>>(transfer%8)&1, indirects+indirectTransfers>>(transfer%8)&1
 	}
-	b.stacked, b.indirect = stacked[:stackeds], indirect[:indirects]
+}
+
+// listTargets finds the taken branches that the return stack or the indirect predictor sees.
+func (b *branches) listTargets(taken []lru.Access, steps, next []uint32) {
+	var n uint
+	transfers := b.transfers
+	for _, a := range taken {
+		b.room[2][n%batchSteps] = a
+		n += uint(lru.Count(transfers[steps[a.At()]] > cfg.DirectJump))
+	}
+	stacked, events := lru.Room(b.stacked, int(n)), 0
+	b.indirect = b.indirect[:0]
+	for _, a := range b.room[2][:n] {
+		transfer, target, address := transfers[steps[a.At()]], b.starts[next[a.At()]], b.ends[a.Item()]
+		if transfer == cfg.IndirectJump || transfer == cfg.IndirectCall {
+			b.indirect = append(b.indirect, arrival{a, target})
+		}
+		isCall := lru.Count(transfer != cfg.IndirectJump) & lru.Count(target != address) // a built-in has no code, and has returned already
+		if transfer == cfg.Return {
+			address = target
+		}
+		stacked[events] = stackEvent{address, uint32(a.At()), transfer == cfg.Return}
+		events += isCall | lru.Count(transfer == cfg.Return)
+	}
+	b.stacked = stacked[:events]
 }
 
 // roll is how far the path turns for each branch. It is odd, so the turns repeat only after 64.
@@ -177,15 +219,13 @@ type returnStack struct {
 	wrong     []lru.Access // of the batch
 }
 
-func (s *returnStack) feed(b *branches, steps []uint32) {
+func (s *returnStack) feed(events []stackEvent) {
 	s.wrong = s.wrong[:0]
-	for _, a := range b.stacked {
-		if b.exits[steps[a.At()]].transfer == cfg.Return {
-			if s.pop() != a.target {
-				s.wrong = append(s.wrong, a.Access)
-			}
-		} else if end := b.ends[a.Item()]; a.target != end { // a built-in has no code, and has returned already
-			s.push(end)
+	for _, e := range events {
+		if !e.isReturn {
+			s.push(e.address)
+		} else if s.pop() != e.address {
+			s.wrong = append(s.wrong, lru.NewAccess(0, int(e.at)))
 		}
 	}
 }

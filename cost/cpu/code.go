@@ -74,7 +74,6 @@ type stream struct {
 	indexes      []uint64 // by item
 	bytes, steps int
 	produce      func(steps []uint32) []lru.Access
-	bank         *lru.Bank
 	larger       map[int]*stream
 	misses       map[Table]*stream
 	children     []*stream
@@ -87,7 +86,7 @@ type stream struct {
 func newStream(indexes []uint64, bytes, steps int, produce func([]uint32) []lru.Access) *stream {
 	return &stream{
 		indexes: indexes, bytes: bytes, steps: steps, produce: produce,
-		bank: lru.NewBank(indexes), larger: map[int]*stream{}, misses: map[Table]*stream{},
+		larger: map[int]*stream{}, misses: map[Table]*stream{},
 	}
 }
 
@@ -114,8 +113,11 @@ func (s *stream) missing(t Table) *stream {
 		return s
 	}
 	return shared(s.misses, t, func() *stream {
-		table := t.in(s.bank)
-		return s.child(s.indexes, s.bytes, func([]uint32) []lru.Access { return table.Misses })
+		table := t.of(s.indexes)
+		return s.child(s.indexes, s.bytes, func([]uint32) []lru.Access {
+			table.Feed(s.accesses)
+			return table.Misses
+		})
 	})
 }
 
@@ -150,7 +152,6 @@ func (s *stream) feed(steps []uint32) {
 			}
 		}
 	}
-	s.bank.Feed(s.accesses)
 	for _, child := range s.children {
 		child.feed(steps)
 	}

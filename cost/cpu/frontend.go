@@ -31,12 +31,12 @@ type frontEnd struct {
 }
 
 func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
-	f := &frontEnd{Processor: p, code: c, branches: b, blocks: c.blocksOf(p.FetchBytes), btb: p.BTB.in(b.btbs)}
+	f := &frontEnd{Processor: p, code: c, branches: b, blocks: c.blocksOf(p.FetchBytes), btb: b.btb(p.BTB)}
 	for _, event := range []int{condMisses, indirectMisses, returnMisses, slowBTBHits, btbMisses, hiddenL1Misses, exposedL1Misses} {
 		f.counts[event] = make([]int64, len(c.steps))
 	}
 	if !p.FastBTB.isAbsent() {
-		f.fastBTB = p.FastBTB.in(b.btbs)
+		f.fastBTB = b.btb(p.FastBTB)
 	}
 	if p.Predictor.Kind == "cachegrind" {
 		f.predictor = &cachegrind{branches: b}
@@ -147,7 +147,7 @@ func (f *frontEnd) count(counts [eventCount][]int64) {
 		copy(counts[event], f.counts[event])
 	}
 	for i, step := range f.code.steps {
-		e, b := &f.branches.exits[i], f.blocks[i]
+		e, b := &f.branches.tallies[i], f.blocks[i]
 		runs := e.runs[0] + e.runs[1]
 		counts[instructions][i] = runs * int64(f.code.image.Instructions(step))
 		counts[takenBranches][i] = runs * int64(e.isTaken)

@@ -26,8 +26,8 @@ type tagged struct {
 	prober   *prober
 	stack    *returnStack
 
-	counterOf []int32 // by branch: its plain counter while the BTB holds it, or else unknown
-	counters  []int8
+	counterOf []uint32 // by branch: its plain counter while the BTB holds it, or else the one after them all
+	counters  []plain
 	entries   []entry // table after table
 	size      uint32  // of a table
 
@@ -35,12 +35,17 @@ type tagged struct {
 	indirect    []target
 }
 
-const unknown = -1
+// An entry has a tag in its upper half, and a belief in its lower.
+type entry uint32
 
-type entry struct {
-	tag      uint16
-	counter  int8 // taken if not negative
-	isUseful bool
+func newEntry(p probe, b belief) entry { return entry(p.tag())<<16 | entry(b) }
+
+// or returns the entry's belief if it has the probe's tag, and else the other.
+func (e entry) or(other belief, p probe) belief {
+	if own := belief(e ^ entry(p)<<16); own < noBelief {
+		return own
+	}
+	return other
 }
 
 type target struct {
@@ -55,8 +60,8 @@ func newTagged(p Predictor, b *branches, btb *lru.Table) *tagged {
 		branches: b, btb: btb,
 		prober:    shared(b.probers, lengths, func() *prober { return &prober{lengths: lengths, tables: len(p.Histories)} }),
 		stack:     shared(b.stacks, p.ReturnStack, func() *returnStack { return &returnStack{addresses: make([]uint64, p.ReturnStack)} }),
-		counterOf: slices.Repeat([]int32{unknown}, len(b.addresses)), counters: make([]int8, p.Counters),
-		entries: make([]entry, p.Tagged*len(p.Histories)), size: uint32(p.Tagged),
+		counterOf: slices.Repeat([]uint32{uint32(p.Counters)}, len(b.addresses)), counters: append(slices.Repeat([]plain{plainTaken}, p.Counters), unknown),
+		entries: make([]entry, max(p.Tagged, 1)*max(len(p.Histories), usualTables)), size: uint32(max(p.Tagged, 1)),
 		lastTargets: make([]uint64, len(b.addresses)), indirect: make([]target, p.Indirect),
 	}
 }
@@ -69,6 +74,9 @@ func newProbe(history, address uint64) probe { return probe(mix(history^address)
 func (p probe) tag() uint16              { return uint16(p) }
 func (p probe) index(size uint32) uint32 { return uint32(p>>16) & (size - 1) }
 
+// usualTables is how many the quick loops take. Fewer are filled up with tables that stay empty.
+const usualTables = 3
+
 // A prober hashes a batch's conditional branches, for all predictors with its histories.
 type prober struct {
 	lengths [maxTables]int
@@ -76,101 +84,79 @@ type prober struct {
 	probes  []probe // by branch and table
 }
 
+func (p *prober) width() int { return max(p.tables, usualTables) }
+
 func (p *prober) feed(b *branches) {
-	p.probes = lru.Room(p.probes, len(b.conditional)*p.tables)
-	probes, n := p.probes, 0
+	p.probes = lru.Room(p.probes, len(b.conditional)*p.width())
+	probes, addresses := p.probes, b.addresses
 	for _, a := range b.conditional {
-		address := b.addresses[outcome(a.Item()).branch()]
-		for _, length := range p.lengths[:p.tables] {
-			probes[n] = newProbe(b.history(a.At(), length), address)
-			n++
+		address := addresses[outcome(a.Item()).branch()]
+		probes[2], probes[1], probes[0] = newProbe(b.history(a.At(), p.lengths[2]), address), newProbe(b.history(a.At(), p.lengths[1]), address), newProbe(b.history(a.At(), p.lengths[0]), address)
+		for table := usualTables; table < p.tables; table++ {
+			probes[table] = newProbe(b.history(a.At(), p.lengths[table]), address)
 		}
+		probes = probes[p.width():]
 	}
 }
 
 // directions goes from one miss of the BTB to the next, since only a branch that it holds is predicted.
 func (t *tagged) directions(wrong []lru.Access, _ []uint32) []lru.Access {
-	conditional, tables, missed := t.branches.conditional, t.prober.tables, 0
-	for i := 0; ; {
-		until := math.MaxInt
+	conditional, width, none := t.branches.conditional, t.prober.width(), uint32(len(t.counters)-1)
+	for i, missed := 0, 0; ; missed++ {
+		until := lru.Access(math.MaxUint64)
 		if missed < len(t.btb.Misses) {
-			until = t.btb.Misses[missed].At()
+			until = lru.NewAccess(0, t.btb.Misses[missed].At()+1)
 		}
-		if i = t.skipSettled(i, until); i < len(conditional) && conditional[i].At() <= until {
-			if !t.direction(outcome(conditional[i].Item()), t.prober.probes[i*tables:][:tables]) {
+		for ; i < len(conditional) && conditional[i] < until; i++ {
+			if width == usualTables {
+				if i = t.skipSettled(i, until); i == len(conditional) || conditional[i] >= until {
+					break
+				}
+			}
+			if !t.direction(outcome(conditional[i].Item()), t.prober.probes[i*width:][:t.prober.tables]) {
 				wrong = append(wrong, conditional[i])
 			}
-			i++
-		} else if missed < len(t.btb.Misses) {
-			branch := t.btb.Misses[missed].Item()
-			t.counterOf[t.btb.Evicted[missed]] = unknown
-			t.counterOf[branch] = int32(newProbe(0, t.branches.addresses[branch]).index(uint32(len(t.counters))))
-			missed++
-		} else {
+		}
+		if missed == len(t.btb.Misses) {
 			return wrong
 		}
+		branch := t.btb.Misses[missed].Item()
+		t.counterOf[t.btb.Evicted[missed]], t.counterOf[branch] = none, newProbe(0, t.branches.addresses[branch]).index(none)
 	}
 }
 
-// The counters run from these down to their complements.
-const surePlain, sureTagged = 1, 3
-
-// skipSettled passes over the branches up to a position that teach nothing, as most do:
-// they are unknown, or their counter is sure and right. It returns the index of the next.
-func (t *tagged) skipSettled(i, until int) int {
-	conditional, tables := t.branches.conditional, t.prober.tables
-	for ; i < len(conditional) && conditional[i].At() <= until; i++ {
-		o := outcome(conditional[i].Item())
-		counter := t.counterOf[o.branch()]
-		if counter == unknown {
-			continue
-		}
-		flip := int8(o&1) - 1 // makes the counters of a branch that is not taken look as if it were
-		plain := t.counters[counter] ^ flip
-		unsettled := int(plain ^ surePlain)
-		for table, p := range t.prober.probes[i*tables:][:tables] {
-			e := t.entries[uint32(table)*t.size+p.index(t.size)]
-			own := int(e.counter^flip^sureTagged) | lru.Count(plain < 0)&^lru.Count(e.isUseful)
-			if e.tag == p.tag() {
-				unsettled = own
-			}
-		}
-		if unsettled != 0 {
+// skipSettled passes over the branches that are predicted right and teach nothing, as most are. It returns the index of the next.
+func (t *tagged) skipSettled(i int, until lru.Access) int {
+	conditional, size := t.branches.conditional, t.size
+	for ; uint(i) < uint(len(conditional)) && conditional[i] < until; i++ {
+		o, probes := outcome(conditional[i].Item()), (*[usualTables]probe)(t.prober.probes[i*usualTables:i*usualTables+usualTables])
+		b := t.entries[probes[0].index(size)].or(noBelief, probes[0])
+		b = t.entries[size+probes[1].index(size)].or(b, probes[1])
+		b = t.entries[2*size+probes[2].index(size)].or(b, probes[2])
+		if settled[t.counters[t.counterOf[o.branch()]]%8][o%2]&(1<<(b%32)) == 0 {
 			break
 		}
 	}
 	return i
 }
 
-func train(counter *int8, taken bool, most int8) {
-	*counter = max(-most-1, min(*counter+int8(2*lru.Count(taken)-1), most))
-}
-
 // direction reports whether a conditional branch is predicted right, and learns from it.
-func (t *tagged) direction(o outcome, probes []probe) bool {
+func (t *tagged) direction(o outcome, probes []probe) (isRight bool) {
 	slot := func(table int) *entry { return &t.entries[uint32(table)*t.size+probes[table].index(t.size)] }
-	longest := -1
+	longest, b := -1, noBelief
 	for table, p := range probes {
-		if slot(table).tag == p.tag() {
-			longest = table
+		if own := slot(table).or(noBelief, p); own != noBelief {
+			longest, b = table, own
 		}
 	}
-	plain, taken := &t.counters[t.counterOf[o.branch()]], o.isTaken()
-	isRight := *plain >= 0 == taken
-	if longest < 0 {
-		train(plain, taken, surePlain)
-	} else {
-		e, plainIsRight := slot(longest), isRight
-		if isRight = e.counter >= 0 == taken; isRight != plainIsRight {
-			e.isUseful = isRight
-		}
-		train(&e.counter, taken, sureTagged)
+	if isRight = learn(&b, &t.counters[t.counterOf[o.branch()]], o.isTaken()); longest >= 0 {
+		*slot(longest) = newEntry(probes[longest], b)
 	}
 	for table := longest + 1; !isRight && table < len(probes); table++ {
-		if e := slot(table); e.isUseful { // it gets one more chance
-			e.isUseful = false
+		if e := slot(table); belief(*e)&useful != 0 { // it gets one more chance
+			*e &^= entry(useful)
 		} else {
-			*e = entry{tag: probes[table].tag(), counter: int8(lru.Count(taken) - 1)}
+			*e = newEntry(probes[table], newBelief(o.isTaken()))
 			break
 		}
 	}

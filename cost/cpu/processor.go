@@ -60,7 +60,9 @@ type Table struct {
 
 func (t Table) isAbsent() bool { return t.Entries == 0 }
 
-func (t Table) in(bank *lru.Bank) *lru.Table { return bank.Table(t.Entries/t.Ways, t.Ways) }
+func (t Table) of(indexes []uint64) *lru.Table {
+	return lru.NewTable(indexes, t.Entries/t.Ways, t.Ways)
+}
 
 // A Predictor foretells directions, indirect targets and returns.
 type Predictor struct {

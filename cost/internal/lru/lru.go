@@ -1,13 +1,8 @@
 // Package lru finds the misses of set-associative tables with LRU replacement.
 //
-// It takes a run in batches, through short loops that each do one thing and
-// hardly branch, since a miss is as hard for the real processor to foresee as
-// for the simulated one. [Units] turns steps into accesses, and a [Bank] turns
-// accesses into each table's misses, which are accesses again.
-//
-// An access to the newest item of a set changes nothing, and most are such. So
-// a sieve drops them first (Puzak's trace stripping). With two sets, 1 2 1 3 2 1
-// leaves 1 2 3 1. What is left serves any table whose sets are a multiple of the sieve's.
+// It takes a run in batches, through short loops that each do one thing. [Units]
+// turns steps into accesses, and a [Table] turns accesses into its misses, which
+// are accesses again. Each keeps the position of its step, so any can be charged to it.
 package lru
 
 import "slices"

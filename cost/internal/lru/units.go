@@ -42,7 +42,7 @@ func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units 
 func (u *Units) First(step uint32) uint32 { return u.spans[step].first }
 
 // Up to this many units of a step are written whether it has them or not, so that its length costs no mispredicted branch.
-const shortSpan = 4
+const shortSpan = 3
 
 // Fetch returns the accesses of the next batch, which are valid until the next call.
 // It may leave out one that repeats the item before it.
@@ -71,7 +71,7 @@ func (u *Units) fetchShort(steps []uint32, at int) int {
 			break
 		}
 		a := NewAccess(first, at)
-		out[n+3], out[n+2], out[n+1], out[n] = a+3, a+2, a+1, a
+		out[n+2], out[n+1], out[n] = a+2, a+1, a
 		n, last = n+int(count), s.end-1
 	}
 	u.accesses, u.last = out[:n], last

@@ -6,47 +6,75 @@ import (
 	"github.com/tracesched/tracesched/cost/internal/lru"
 )
 
-// code is the side of a simulation that fetches: op caches, caches and TLBs.
+// code is the side of a simulation that fetches: fetch blocks, op caches, caches and TLBs.
 type code struct {
-	image *cost.Image
-	steps []cfg.Step
-	spans []cost.Span // by step
+	// These are by step.
+	spans   []cost.Span
+	tallies []tally
 
 	// Each of these is by its size in bytes.
 	units  map[int]*stream
 	pages  map[int]*stream
 	blocks map[int][]blocks // by step
 
-	roots []*stream
+	roots    []*stream
+	counters int // the length of each
+
+	// By position in the batch, and then for the next: 1 if nothing has been fetched since the last taken branch.
+	isEntered   [batchSteps]uint8
+	nextEntered uint8
 }
 
-func newCode(im *cost.Image, steps []cfg.Step) *code {
-	c := &code{image: im, steps: steps, spans: make([]cost.Span, len(steps)), units: map[int]*stream{}, pages: map[int]*stream{}, blocks: map[int][]blocks{}}
+// A tally is how often a step has run, by isEntered.
+type tally struct {
+	runs             [2]int64
+	instructions     uint32
+	isEmpty, isTaken uint8 // 0 or 1
+}
+
+func newCode(im *cost.Image, steps []cfg.Step, detail Detail) *code {
+	c := &code{
+		spans: make([]cost.Span, len(steps)), tallies: make([]tally, len(steps)), counters: len(steps), nextEntered: 1,
+		units: map[int]*stream{}, pages: map[int]*stream{}, blocks: map[int][]blocks{},
+	}
+	if detail == InTotal {
+		c.counters = min(1, len(steps))
+	}
 	for i, step := range steps {
 		c.spans[i] = im.Span(step)
+		c.tallies[i] = tally{
+			instructions: uint32(im.Instructions(step)),
+			isEmpty:      uint8(lru.Count(c.spans[i].Size == 0)), isTaken: uint8(lru.Count(im.Exit(step).Taken.Size > 0)),
+		}
 	}
 	return c
 }
+
+func (c *code) newCounter() counter { return make(counter, c.counters) }
 
 // in returns all that is fetched, in units of a size.
 func (c *code) in(bytes int) *stream {
 	return shared(c.units, bytes, func() *stream {
 		units := lru.NewUnits(bytes, len(c.spans), func(step int) (addr, size int) { return c.spans[step].Addr, c.spans[step].Size })
-		root := newStream(units.Indexes, bytes, len(c.spans), units.Fetch)
+		root := c.newStream(units.Indexes, bytes, units.Fetch)
 		c.roots = append(c.roots, root)
 		return root
 	})
 }
 
-func (c *code) feed(steps []uint32) {
-	for _, root := range c.roots {
-		root.feed(steps)
+func (c *code) tally(steps []uint32) {
+	tallies, isEntered := c.tallies, c.nextEntered
+	for at, step := range steps[:min(len(steps), batchSteps)] {
+		t := &tallies[step]
+		t.runs[isEntered%2]++
+		c.isEntered[at], isEntered = isEntered, isEntered&t.isEmpty|t.isTaken
 	}
+	c.nextEntered = isEntered
 }
 
 // blocks are the fetch blocks of a step. One ends at a boundary, or at a taken branch.
 type blocks struct {
-	atStart [2]uint8 // by whether a taken branch has led to the step
+	atStart [2]uint8 // by isEntered
 	within  uint16
 }
 
@@ -61,98 +89,4 @@ func (c *code) blocksOf(bytes int) []blocks {
 		}
 		return all
 	})
-}
-
-// A stream is accesses to units of code. Streams make a tree, in which processors
-// share a path for as long as their structures are alike:
-//
-//	windows ─┬─ missing in an op cache ─── in lines ─── missing in an L1 ─┬─ missing in an L2
-//	         └─ in pages ─── missing in an iTLB                           └─ missing in another L2
-type stream struct {
-	accesses []lru.Access // of the batch
-
-	indexes      []uint64 // by item
-	bytes, steps int
-	produce      func(steps []uint32) []lru.Access
-	larger       map[int]*stream
-	misses       map[Table]*stream
-	children     []*stream
-
-	// These are by step, and nil until they are asked for.
-	counts, firsts []int64
-	isSeen         []bool // by item
-}
-
-func newStream(indexes []uint64, bytes, steps int, produce func([]uint32) []lru.Access) *stream {
-	return &stream{
-		indexes: indexes, bytes: bytes, steps: steps, produce: produce,
-		larger: map[int]*stream{}, misses: map[Table]*stream{},
-	}
-}
-
-func (s *stream) child(indexes []uint64, bytes int, produce func([]uint32) []lru.Access) *stream {
-	child := newStream(indexes, bytes, s.steps, produce)
-	s.children = append(s.children, child)
-	return child
-}
-
-// in returns the same accesses in units of a size that is no smaller.
-func (s *stream) in(bytes int) *stream {
-	if bytes == s.bytes {
-		return s
-	}
-	return shared(s.larger, bytes, func() *stream {
-		groups := lru.NewGroups(s.indexes, bytes/s.bytes)
-		return s.child(groups.Indexes, bytes, func([]uint32) []lru.Access { return groups.Fetch(s.accesses) })
-	})
-}
-
-// missing returns the accesses that miss in a table: all, if it is absent.
-func (s *stream) missing(t Table) *stream {
-	if t.isAbsent() {
-		return s
-	}
-	return shared(s.misses, t, func() *stream {
-		table := t.of(s.indexes)
-		return s.child(s.indexes, s.bytes, func([]uint32) []lru.Access {
-			table.Feed(s.accesses)
-			return table.Misses
-		})
-	})
-}
-
-// counted returns each step's accesses, which grow as the run goes on.
-func (s *stream) counted() []int64 {
-	if s.counts == nil {
-		s.counts = make([]int64, s.steps)
-	}
-	return s.counts
-}
-
-// countedOnce is like counted, for only the first access to each unit.
-func (s *stream) countedOnce() []int64 {
-	if s.firsts == nil {
-		s.firsts, s.isSeen = make([]int64, s.steps), make([]bool, len(s.indexes))
-	}
-	return s.firsts
-}
-
-func (s *stream) feed(steps []uint32) {
-	s.accesses = s.produce(steps)
-	if counts := s.counts; counts != nil {
-		for _, a := range s.accesses {
-			counts[steps[a.At()]]++
-		}
-	}
-	if isSeen := s.isSeen; isSeen != nil {
-		for _, a := range s.accesses {
-			if !isSeen[a.Item()] {
-				isSeen[a.Item()] = true
-				s.firsts[steps[a.At()]]++
-			}
-		}
-	}
-	for _, child := range s.children {
-		child.feed(steps)
-	}
 }

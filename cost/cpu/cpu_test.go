@@ -55,7 +55,7 @@ func simulate(t *testing.T, p *cpu.Processor, trace []instruction) map[string]in
 	return totals
 }
 
-func zen3(t *testing.T) *cpu.Processor {
+func zen3(t testing.TB) *cpu.Processor {
 	p, err := cpu.Load("zen3")
 	require.NoError(t, err)
 	return p

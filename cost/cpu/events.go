@@ -93,13 +93,14 @@ func Metrics() []cost.Metric {
 // Model returns the processor as a model. It must pass [Processor.Check].
 func (p *Processor) Model() cost.Model {
 	return cost.Model{Name: p.name, Metrics: Metrics(), New: func(run *cost.Run) (cost.Simulator, error) {
-		s, err := NewSimulation(run.Image, run.Steps, p)
+		s, err := NewSimulation(run.Image, run.Steps, ByStep, p)
 		if err != nil {
 			return cost.Simulator{}, err
 		}
 		return cost.Simulator{Feed: s.Feed, Finish: func() {
-			s.Finish()
-			s.Count(0, run.Counts)
+			for metric, counts := range s.Counts(0) {
+				copy(run.Counts[metric], counts)
+			}
 		}}, nil
 	}}
 }
@@ -107,13 +108,19 @@ func (p *Processor) Model() cost.Model {
 // Costs are taken in thousandths of a cycle, so that sums are exact on any machine.
 const perCycle = 1000
 
-// price adds up each step's cycles. A part's fractions carry over to the next step.
-func (p *Processor) price(counts [eventCount][]int64, total []int64, byPart [][]int64) {
+// priced returns the counts of all [Metrics], from those of the events. A part's fractions of a cycle carry over to the next step.
+func (p *Processor) priced(counts [eventCount]counter) [][]int64 {
+	total, byPart := make([]int64, len(counts[0])), make([][]int64, len(parts))
+	for part := range byPart {
+		byPart[part] = make([]int64, len(total))
+	}
+	metrics := [][]int64{total}
 	for e, event := range events {
 		each := int64(math.Round(p.Cycles[event.Name] * perCycle))
 		for step, n := range counts[e] {
 			byPart[event.Part][step] += n * each
 		}
+		metrics = append(metrics, counts[e])
 	}
 	for _, cycles := range byPart {
 		var carried int64
@@ -123,4 +130,5 @@ func (p *Processor) price(counts [eventCount][]int64, total []int64, byPart [][]
 			total[step] += cycles[step]
 		}
 	}
+	return append(metrics[:1+instructions], byPart...)
 }

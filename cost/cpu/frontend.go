@@ -15,116 +15,129 @@ import (
 // No wrong path is fetched.
 type frontEnd struct {
 	*Processor
-	code     *code
-	branches *branches
-	counts   [eventCount][]int64 // by step; nil for an event that cannot happen, or that count works out
+	counters [eventCount]counter // nil for an event that cannot happen, or that follows from the tallies
 
+	// Other processors may share these.
+	code         *code
+	blocks       []blocks // by step
 	l1Misses     *stream
-	blocks       []blocks   // by step
 	btb, fastBTB *lru.Table // the second may be nil
-	predictor    predictor
+	indirect     *indirectPredictor
+	returns      *returnStack
+
+	// mispredicted returns the conditional branches of a batch that go the other way, with outcomes as their items.
+	mispredicted func(steps []uint32) []lru.Access
 	lead         int // in fetch blocks; once it is over RunAhead, it is no longer counted
 
-	// These are of the batch, by position. They hold 0 or 1.
-	isRedirected, isUnknown, isMisjudged, isExposed [batchSteps]uint8
-	wrong                                           []lru.Access
+	isRedirected, isUnknown, isUnforeseen, isExposed marks
+	picked                                           []lru.Access
 }
 
-func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
-	f := &frontEnd{Processor: p, code: c, branches: b, blocks: c.blocksOf(p.FetchBytes), btb: b.btb(p.BTB)}
-	for _, event := range []int{condMisses, indirectMisses, returnMisses, slowBTBHits, btbMisses, hiddenL1Misses, exposedL1Misses} {
-		f.counts[event] = make([]int64, len(c.steps))
-	}
-	if !p.FastBTB.isAbsent() {
-		f.fastBTB = b.btb(p.FastBTB)
-	}
-	if p.Predictor.Kind == "cachegrind" {
-		f.predictor = &cachegrind{branches: b}
-	} else {
-		f.predictor = newTagged(p.Predictor, b, f.btb)
-	}
+// marks are 0 or 1, by position in the batch.
+type marks [batchSteps]uint8
 
-	var fetched *stream
-	if p.OpCache.isAbsent() {
-		fetched = c.in(p.LineBytes)
-	} else {
-		fetched = c.in(p.WindowBytes)
-		f.counts[opCacheMisses] = fetched.missing(p.OpCache).counted()
+func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
+	f := &frontEnd{Processor: p, code: c, blocks: c.blocksOf(p.FetchBytes)}
+	for _, event := range []int{condMisses, indirectMisses, returnMisses, slowBTBHits, btbMisses, hiddenL1Misses, exposedL1Misses} {
+		f.counters[event] = c.newCounter()
 	}
-	if f.l1Misses = fetched.missing(p.OpCache).in(p.LineBytes).missing(p.L1); !p.L2.isAbsent() {
-		f.counts[l2Misses] = f.l1Misses.missing(p.L2).counted()
-	}
-	translated := shared(c.pages, p.PageBytes, func() *stream { return fetched.in(p.PageBytes) })
-	if f.counts[pages] = translated.countedOnce(); !p.ITLB.isAbsent() {
-		f.counts[itlbMisses] = translated.missing(p.ITLB).counted()
-		f.counts[pageWalks] = translated.missing(p.ITLB).missing(p.SecondTLB).counted()
-	}
+	f.connectCaches(c)
+	f.connectPredictors(b)
 	return f
+}
+
+func (f *frontEnd) connectCaches(c *code) {
+	var fetched *stream
+	if f.OpCache.isAbsent() {
+		fetched = c.in(f.LineBytes)
+	} else {
+		fetched = c.in(f.WindowBytes)
+		f.counters[opCacheMisses] = fetched.missing(f.OpCache).counted()
+	}
+	if f.l1Misses = fetched.missing(f.OpCache).in(f.LineBytes).missing(f.L1); !f.L2.isAbsent() {
+		f.counters[l2Misses] = f.l1Misses.missing(f.L2).counted()
+	}
+	translated := shared(c.pages, f.PageBytes, func() *stream { return fetched.in(f.PageBytes) })
+	if f.counters[pages] = translated.first().counted(); !f.ITLB.isAbsent() {
+		f.counters[itlbMisses] = translated.missing(f.ITLB).counted()
+		f.counters[pageWalks] = translated.missing(f.ITLB).missing(f.SecondTLB).counted()
+	}
+}
+
+func (f *frontEnd) connectPredictors(b *branches) {
+	if f.btb = b.btb(f.BTB); !f.FastBTB.isAbsent() {
+		f.fastBTB = b.btb(f.FastBTB)
+	}
+	if f.Predictor.Kind == "cachegrind" {
+		f.mispredicted, f.indirect = (&cachegrind{branches: b}).mispredicted, b.indirectPredictor(indirectShape{isCachegrind: true})
+		f.returns = &returnStack{} // it is never fed, and so never wrong
+		return
+	}
+	t := newTagged(f.Predictor, b, f.btb)
+	f.mispredicted, f.returns = t.mispredicted, b.returnStack(f.Predictor.ReturnStack)
+	f.indirect = b.indirectPredictor(indirectShape{entries: f.Predictor.Indirect, history: t.prober.lengths[0]})
 }
 
 // feed takes a batch that the code and the branches have had.
 func (f *frontEnd) feed(steps []uint32) {
 	clear(f.isRedirected[:])
-	f.predict(steps)
-	f.findBranches(steps)
-	f.markExposed(steps)
-	counts := [2][]int64{f.counts[hiddenL1Misses], f.counts[exposedL1Misses]}
-	for _, miss := range f.l1Misses.accesses {
-		counts[f.isExposed[miss.At()]%2][steps[miss.At()]]++
+	wrong := f.mispredicted(steps)
+	f.redirect(condMisses, steps, wrong)
+	f.redirect(indirectMisses, steps, f.indirect.wrong)
+	f.redirect(returnMisses, steps, f.returns.wrong)
+	f.findTaken(steps, wrong)
+	exposed := f.l1Misses.accesses
+	if f.RunAhead > 0 {
+		f.markExposed(steps)
+		f.counters[hiddenL1Misses].count(steps, f.pick(exposed, &f.isExposed, 0))
+		exposed = f.pick(exposed, &f.isExposed, 1)
 	}
+	f.counters[exposedL1Misses].count(steps, exposed)
 }
 
-func (f *frontEnd) redirect(event int, steps []uint32, branches ...lru.Access) {
+func (f *frontEnd) redirect(event int, steps []uint32, branches []lru.Access) {
+	f.counters[event].count(steps, branches)
 	for _, a := range branches {
-		f.counts[event][steps[a.At()]]++
 		f.isRedirected[a.At()] = 1
 	}
 }
 
-func (f *frontEnd) predict(steps []uint32) {
-	clear(f.isMisjudged[:])
-	f.wrong = f.predictor.directions(f.wrong[:0], steps)
-	f.redirect(condMisses, steps, f.wrong...)
-	for _, a := range f.wrong {
-		f.isMisjudged[a.At()] = uint8(lru.Count(outcome(a.Item()).isTaken()))
+// pick returns the accesses that have a mark, which are valid until the next call.
+func (f *frontEnd) pick(accesses []lru.Access, m *marks, mark uint8) []lru.Access {
+	f.picked = lru.Room(f.picked, len(accesses))
+	picked, n := f.picked, 0
+	for _, a := range accesses {
+		picked[n] = a
+		n += int(m[a.At()] ^ mark ^ 1)
 	}
-	f.wrong = f.predictor.targets(f.wrong[:0])
-	f.redirect(indirectMisses, steps, f.wrong...)
-	f.redirect(returnMisses, steps, f.predictor.returns()...)
+	return picked[:n]
 }
 
-// findBranches counts the taken branches that are in no level of the BTB, and those
+// findTaken counts the taken branches that are in no level of the BTB, and those
 // that are only in the slower. These cost nothing more if they were mispredicted.
-func (f *frontEnd) findBranches(steps []uint32) {
+func (f *frontEnd) findTaken(steps []uint32, wrong []lru.Access) {
 	if f.fastBTB == nil {
-		f.redirect(btbMisses, steps, f.btb.Misses...)
+		f.redirect(btbMisses, steps, f.btb.Misses)
 		return
 	}
 	clear(f.isUnknown[:])
 	for _, a := range f.btb.Misses {
 		f.isUnknown[a.At()] = 1
 	}
-	slow := f.counts[slowBTBHits]
-	for _, a := range f.fastBTB.Misses {
-		if f.isUnknown[a.At()] != 0 {
-			f.redirect(btbMisses, steps, a)
-		} else {
-			slow[steps[a.At()]] += int64(1 - f.isMisjudged[a.At()])
-		}
+	f.redirect(btbMisses, steps, f.pick(f.fastBTB.Misses, &f.isUnknown, 1))
+	f.isUnforeseen = f.isUnknown
+	for _, a := range wrong {
+		f.isUnforeseen[a.At()] |= uint8(lru.Count(outcome(a.Item()).isTaken()))
 	}
+	f.counters[slowBTBHits].count(steps, f.pick(f.fastBTB.Misses, &f.isUnforeseen, 0))
 }
 
 // markExposed follows the lead from each redirect until it is enough.
 func (f *frontEnd) markExposed(steps []uint32) {
-	if f.RunAhead == 0 {
-		for at := range f.isExposed {
-			f.isExposed[at] = 1
-		}
-		return
-	}
 	clear(f.isExposed[:])
-	lead := f.lead
-	for at := 0; at < len(steps); at++ {
+	blocks, isEntered, lead := f.blocks, &f.code.isEntered, f.lead
+	steps = steps[:min(len(steps), batchSteps)]
+	for at := 0; uint(at) < uint(len(steps)); at++ {
 		if lead > f.RunAhead {
 			ahead := bytes.IndexByte(f.isRedirected[at:len(steps)], 1)
 			if ahead < 0 {
@@ -133,24 +146,25 @@ func (f *frontEnd) markExposed(steps []uint32) {
 			at, lead = at+ahead, 0
 			continue
 		}
-		b := &f.blocks[steps[at]]
-		lead += int(b.atStart[f.branches.isEntered[at]%2])
+		b := &blocks[steps[at]]
+		lead += int(b.atStart[isEntered[at]%2])
 		f.isExposed[at] = uint8(lru.Count(lead <= f.RunAhead))
 		lead = (lead + int(b.within)) * int(1-f.isRedirected[at])
 	}
 	f.lead = lead
 }
 
-// count fills in each event's counts by step. Some follow from how often each step ran.
-func (f *frontEnd) count(counts [eventCount][]int64) {
-	for event := range counts {
-		copy(counts[event], f.counts[event])
+// counted returns each event's counts. Some follow from how often each step ran.
+func (f *frontEnd) counted() (counts [eventCount]counter) {
+	for event, c := range f.counters {
+		counts[event] = f.code.newCounter()
+		copy(counts[event], c)
 	}
-	for i, step := range f.code.steps {
-		e, b := &f.branches.tallies[i], f.blocks[i]
-		runs := e.runs[0] + e.runs[1]
-		counts[instructions][i] = runs * int64(f.code.image.Instructions(step))
-		counts[takenBranches][i] = runs * int64(e.isTaken)
-		counts[fetchBlocks][i] = runs*int64(b.within) + e.runs[0]*int64(b.atStart[0]) + e.runs[1]*int64(b.atStart[1])
+	for step, t := range f.code.tallies {
+		runs, b := t.runs[0]+t.runs[1], f.blocks[step]
+		counts[instructions].add(step, runs*int64(t.instructions))
+		counts[takenBranches].add(step, runs*int64(t.isTaken))
+		counts[fetchBlocks].add(step, runs*int64(b.within)+t.runs[0]*int64(b.atStart[0])+t.runs[1]*int64(b.atStart[1]))
 	}
+	return counts
 }

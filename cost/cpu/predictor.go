@@ -7,14 +7,6 @@ import (
 	"github.com/tracesched/tracesched/cost/internal/lru"
 )
 
-// A predictor takes each batch once its branches are listed, and returns those that it gets wrong.
-// It is given an empty slice to put them in.
-type predictor interface {
-	directions(wrong []lru.Access, steps []uint32) []lru.Access // their items are outcomes
-	targets(wrong []lru.Access) []lru.Access
-	returns() []lru.Access
-}
-
 // A tagged predictor is a small TAGE (Seznec and Michaud, 2006). Each table is
 // indexed by the branch and by the last so many taken branches, and the longest
 // history with a matching tag predicts. A wrong prediction claims an entry with
@@ -24,15 +16,22 @@ type tagged struct {
 	branches *branches
 	btb      *lru.Table
 	prober   *prober
-	stack    *returnStack
 
-	counterOf []uint32 // by branch: its plain counter while the BTB holds it, or else the one after them all
-	counters  []plain
-	entries   []entry // table after table
-	size      uint32  // of a table
+	counters  []plain  // the last is unknown
+	counterOf []uint32 // by branch: its own while the BTB holds it, and else that last one
+	entries   []entry  // table after table
+	size      uint32   // of a table
+	wrong     []lru.Access
+}
 
-	lastTargets []uint64 // by branch
-	indirect    []target
+func newTagged(p Predictor, b *branches, btb *lru.Table) *tagged {
+	t := &tagged{
+		branches: b, btb: btb, prober: b.prober(p.Histories), size: uint32(max(p.Tagged, 1)),
+		counters:  append(slices.Repeat([]plain{plainTaken}, p.Counters), unknown),
+		counterOf: slices.Repeat([]uint32{uint32(p.Counters)}, len(b.addresses)),
+	}
+	t.entries = make([]entry, int(t.size)*t.prober.width())
+	return t
 }
 
 // An entry has a tag in its upper half, and a belief in its lower.
@@ -48,84 +47,35 @@ func (e entry) or(other belief, p probe) belief {
 	return other
 }
 
-type target struct {
-	tag     uint16
-	address uint64
-}
-
-func newTagged(p Predictor, b *branches, btb *lru.Table) *tagged {
-	var lengths [maxTables]int
-	copy(lengths[:], p.Histories)
-	return &tagged{
-		branches: b, btb: btb,
-		prober:    shared(b.probers, lengths, func() *prober { return &prober{lengths: lengths, tables: len(p.Histories)} }),
-		stack:     shared(b.stacks, p.ReturnStack, func() *returnStack { return &returnStack{addresses: make([]uint64, p.ReturnStack)} }),
-		counterOf: slices.Repeat([]uint32{uint32(p.Counters)}, len(b.addresses)), counters: append(slices.Repeat([]plain{plainTaken}, p.Counters), unknown),
-		entries: make([]entry, max(p.Tagged, 1)*max(len(p.Histories), usualTables)), size: uint32(max(p.Tagged, 1)),
-		lastTargets: make([]uint64, len(b.addresses)), indirect: make([]target, p.Indirect),
+// mispredicted goes from one miss of the BTB to the next, since only a branch that it holds is predicted.
+func (t *tagged) mispredicted([]uint32) []lru.Access {
+	t.wrong = t.wrong[:0]
+	next, none := 0, uint32(len(t.counters)-1)
+	for i, miss := range t.btb.Misses {
+		next = t.predict(next, lru.NewAccess(0, miss.At()+1))
+		t.counterOf[t.btb.Evicted[i]], t.counterOf[miss.Item()] = none, newProbe(0, t.branches.addresses[miss.Item()]).index(none)
 	}
+	t.predict(next, math.MaxUint64)
+	return t.wrong
 }
 
-// A probe is where a branch looks in a table of any size, and for which tag.
-type probe uint64
-
-func newProbe(history, address uint64) probe { return probe(mix(history^address)>>24 | 1) }
-
-func (p probe) tag() uint16              { return uint16(p) }
-func (p probe) index(size uint32) uint32 { return uint32(p>>16) & (size - 1) }
-
-// usualTables is how many the quick loops take. Fewer are filled up with tables that stay empty.
-const usualTables = 3
-
-// A prober hashes a batch's conditional branches, for all predictors with its histories.
-type prober struct {
-	lengths [maxTables]int
-	tables  int
-	probes  []probe // by branch and table
-}
-
-func (p *prober) width() int { return max(p.tables, usualTables) }
-
-func (p *prober) feed(b *branches) {
-	p.probes = lru.Room(p.probes, len(b.conditional)*p.width())
-	probes, addresses := p.probes, b.addresses
-	for _, a := range b.conditional {
-		address := addresses[outcome(a.Item()).branch()]
-		probes[2], probes[1], probes[0] = newProbe(b.history(a.At(), p.lengths[2]), address), newProbe(b.history(a.At(), p.lengths[1]), address), newProbe(b.history(a.At(), p.lengths[0]), address)
-		for table := usualTables; table < p.tables; table++ {
-			probes[table] = newProbe(b.history(a.At(), p.lengths[table]), address)
-		}
-		probes = probes[p.width():]
-	}
-}
-
-// directions goes from one miss of the BTB to the next, since only a branch that it holds is predicted.
-func (t *tagged) directions(wrong []lru.Access, _ []uint32) []lru.Access {
-	conditional, width, none := t.branches.conditional, t.prober.width(), uint32(len(t.counters)-1)
-	for i, missed := 0, 0; ; missed++ {
-		until := lru.Access(math.MaxUint64)
-		if missed < len(t.btb.Misses) {
-			until = lru.NewAccess(0, t.btb.Misses[missed].At()+1)
-		}
-		for ; i < len(conditional) && conditional[i] < until; i++ {
-			if width == usualTables {
-				if i = t.skipSettled(i, until); i == len(conditional) || conditional[i] >= until {
-					break
-				}
-			}
-			if !t.direction(outcome(conditional[i].Item()), t.prober.probes[i*width:][:t.prober.tables]) {
-				wrong = append(wrong, conditional[i])
+// predict takes the conditional branches from the ith on that are before until, and returns the index of the next.
+func (t *tagged) predict(i int, until lru.Access) int {
+	conditional, width := t.branches.conditional, t.prober.width()
+	for ; i < len(conditional) && conditional[i] < until; i++ {
+		if width == usualTables {
+			if i = t.skipSettled(i, until); i == len(conditional) || conditional[i] >= until {
+				break
 			}
 		}
-		if missed == len(t.btb.Misses) {
-			return wrong
+		if !t.direction(outcome(conditional[i].Item()), t.prober.probes[i*width:][:t.prober.tables]) {
+			t.wrong = append(t.wrong, conditional[i])
 		}
-		branch := t.btb.Misses[missed].Item()
-		t.counterOf[t.btb.Evicted[missed]], t.counterOf[branch] = none, newProbe(0, t.branches.addresses[branch]).index(none)
 	}
+	return i
 }
 
-// skipSettled passes over the branches that are predicted right and teach nothing, as most are. It returns the index of the next.
+// skipSettled passes over the branches that are predicted right and teach nothing, as most are.
 func (t *tagged) skipSettled(i int, until lru.Access) int {
 	conditional, size := t.branches.conditional, t.size
 	for ; uint(i) < uint(len(conditional)) && conditional[i] < until; i++ {
@@ -162,27 +112,3 @@ func (t *tagged) direction(o outcome, probes []probe) (isRight bool) {
 	}
 	return isRight
 }
-
-// targets looks a branch that has gone to several places up by the first table's history, and then as the last time.
-func (t *tagged) targets(wrong []lru.Access) []lru.Access {
-	for _, a := range t.branches.indirect {
-		last := &t.lastTargets[a.Item()]
-		isRight := *last == a.target
-		if *last = a.target; len(t.indirect) > 0 {
-			p := newProbe(t.branches.history(a.At(), t.prober.lengths[0]), t.branches.addresses[a.Item()])
-			slot := &t.indirect[p.index(uint32(len(t.indirect)))]
-			if slot.tag == p.tag() {
-				isRight = slot.address == a.target
-			}
-			if !isRight {
-				*slot = target{p.tag(), a.target}
-			}
-		}
-		if !isRight {
-			wrong = append(wrong, a.Access)
-		}
-	}
-	return wrong
-}
-
-func (t *tagged) returns() []lru.Access { return t.stack.wrong }

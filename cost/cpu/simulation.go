@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/cost/internal/lru"
 )
 
 // A Simulation follows one run under one layout, on several processors at once.
@@ -12,7 +13,7 @@ import (
 //
 // It takes the run in batches, one structure at a time. That is exact because no
 // wrong path is fetched: the caches and TLBs see the same code whatever is predicted,
-// and the BTBs the same taken branches. A [frontEnd] then puts their misses together.
+// and the BTBs the same taken branches. Each processor then puts their misses together.
 type Simulation struct {
 	code      *code
 	branches  *branches
@@ -20,11 +21,20 @@ type Simulation struct {
 	waiting   []uint32
 }
 
+// A Detail is how finely a [Simulation] counts.
+type Detail uint8
+
+// The details.
+const (
+	ByStep  Detail = iota
+	InTotal        // quicker, and needs far less memory
+)
+
 const batchSteps = 1 << 15
 
 // NewSimulation returns empty processors, which will be fed indexes into steps.
-func NewSimulation(im *cost.Image, steps []cfg.Step, processors ...*Processor) (*Simulation, error) {
-	s := &Simulation{code: newCode(im, steps), branches: newBranches(im, steps)}
+func NewSimulation(im *cost.Image, steps []cfg.Step, detail Detail, processors ...*Processor) (*Simulation, error) {
+	s := &Simulation{code: newCode(im, steps, detail), branches: newBranches(im, steps)}
 	for _, p := range processors {
 		if err := p.Check(); err != nil {
 			return nil, err
@@ -45,46 +55,53 @@ func (s *Simulation) Feed(steps []uint32) {
 	}
 }
 
-// Finish ends the run.
-func (s *Simulation) Finish() {
+// run takes a batch, with the step that follows each of its steps.
+func (s *Simulation) run(steps, next []uint32) {
+	var group sync.WaitGroup
+	for _, root := range s.code.roots {
+		group.Go(func() { root.feed(steps) })
+	}
+	group.Go(func() { s.code.tally(steps) })
+	s.branches.feed(steps, next)
+	group.Wait()
+	for _, f := range s.frontEnds {
+		group.Go(func() { f.feed(steps) })
+	}
+	group.Wait()
+}
+
+// Counts ends the run, and returns the nth processor's counts, by [Metrics] and then by step. [InTotal], the first step has them all.
+func (s *Simulation) Counts(nth int) [][]int64 {
 	if len(s.waiting) > 0 {
 		s.run(s.waiting, s.waiting[1:])
 		s.waiting = nil
 	}
-}
-
-// run takes a batch, with the step that follows each of its steps.
-func (s *Simulation) run(steps, next []uint32) {
-	var group sync.WaitGroup
-	group.Go(func() { s.code.feed(steps) })
-	s.branches.feed(steps, next)
-	group.Wait()
-	for _, f := range s.frontEnds[min(1, len(s.frontEnds)):] {
-		group.Go(func() { f.feed(steps) })
-	}
-	for _, f := range s.frontEnds[:min(1, len(s.frontEnds))] {
-		f.feed(steps)
-	}
-	group.Wait()
-}
-
-// Count writes the nth processor's counts of a finished run over those given, which are by [Metrics] and step.
-func (s *Simulation) Count(nth int, counts [][]int64) {
 	f := s.frontEnds[nth]
-	for _, byStep := range counts {
-		clear(byStep)
+	return f.priced(f.counted())
+}
+
+// A counter counts one event, by step or else in a single total.
+type counter []int64
+
+func (c counter) add(step int, n int64) { c[min(step, len(c)-1)] += n }
+
+// count adds one for each access of a batch.
+func (c counter) count(steps []uint32, accesses []lru.Access) {
+	if len(c) == 1 {
+		c[0] += int64(len(accesses))
+		return
 	}
-	var byEvent [eventCount][]int64
-	copy(byEvent[:instructions], counts[1:])
-	byEvent[instructions] = make([]int64, len(s.code.steps))
-	f.count(byEvent)
-	f.price(byEvent, counts[0], counts[1+instructions:])
+	for _, a := range accesses {
+		c[steps[a.At()]]++
+	}
 }
 
 // shared returns the part that has a key, which is made when it is first asked for.
 func shared[K comparable, V any](parts map[K]V, key K, create func() V) V {
-	if _, exists := parts[key]; !exists {
-		parts[key] = create()
+	part, exists := parts[key]
+	if !exists {
+		part = create()
+		parts[key] = part
 	}
-	return parts[key]
+	return part
 }

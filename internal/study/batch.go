@@ -43,7 +43,7 @@ func (b *batch) layoutBytes() int64 {
 func (b *batch) room() int {
 	each := b.layoutBytes()
 	for _, g := range groupsOf(b.job.models) {
-		each += g.bytes(b.subject)
+		each += g.bytes(b.subject, b.job.PerFunction)
 	}
 	return int(max(1, (b.budget()-b.bytes)/each))
 }
@@ -103,7 +103,7 @@ func (b *batch) simulate(ctx context.Context, c *candidate) error {
 		}
 		keepsMisses := c.described && slices.ContainsFunc(caches, func(m machine) bool { return m.models[0] == g[0].index })
 		b.simulations = append(b.simulations, &simulation{models: g, placed: c.placed, perFunction: b.job.PerFunction, keepsMisses: keepsMisses})
-		b.bytes += g.bytes(b.subject)
+		b.bytes += g.bytes(b.subject, b.job.PerFunction)
 	}
 	return nil
 }

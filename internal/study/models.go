@@ -14,7 +14,8 @@ import (
 // A model is simulated once for each layout, however many machines have it.
 type model struct {
 	cost.Model
-	processor  *cpu.Processor   // if it is the model of one
+	cache      *cost.Geometry   // if it is the model of one
+	processor  *cpu.Processor   // likewise
 	index      int              // among the job's models
 	columns    []*result.Column // by metric
 	stateBytes int64            // about what a simulator needs, beside its tables by step
@@ -43,7 +44,7 @@ func (j *job) planMachines() {
 		m := machine{Values: v}
 		if j.traits.Has(setting.Runs) {
 			lines := int64(v.Cache.Size / v.Cache.Line)
-			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), stateBytes: 4 * lines})
+			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), cache: &v.Cache, stateBytes: 4 * lines})
 			if j.MissKinds {
 				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 12 * lines})
 			}
@@ -76,14 +77,17 @@ func groupsOf(models []model) (groups []group) {
 	return slices.AppendSeq(groups, slices.Chunk(processors, maxGroup))
 }
 
-// bytes allows, for each step, a word for each metric and some for the simulator's own tables.
-func (g group) bytes(s *source.Subject) (bytes int64) {
-	const modelWords, processorWords = 2, 10
+// bytes is about what the group's simulator needs. Most of it is words for each step.
+func (g group) bytes(s *source.Subject, perFunction bool) (bytes int64) {
+	const modelWords, sharedWords, processorWords = 2, 16, 3 // for their own tables
 	words := len(g[0].Metrics) + modelWords
-	for _, m := range g {
-		if bytes += m.stateBytes; m.processor != nil {
-			words += processorWords
+	if g[0].processor != nil {
+		if words = sharedWords + processorWords*len(g); perFunction {
+			words += len(g[0].Metrics) + len(cpu.Events())*len(g)
 		}
+	}
+	for _, m := range g {
+		bytes += m.stateBytes
 	}
 	return bytes + 8*int64(words)*int64(len(s.Steps))
 }

@@ -34,13 +34,9 @@ func place(s *source.Subject, laid source.LaidOut) *placed {
 	return p
 }
 
-// throughCopies returns what must hear the run, for the layout's readers to hear it in the layout's own steps.
-// With copies that is one reader, which translates for them all, and fills p.runs.
-func (p *placed) throughCopies(readers []reader) []reader {
-	if p.copies == nil {
-		return readers
-	}
-	return []reader{func(chunks iter.Seq[[]uint32]) {
+// throughCopies returns a reader that translates the run once, hands it on to the layout's readers, and fills p.runs.
+func (p *placed) throughCopies(readers []reader) reader {
+	return func(chunks iter.Seq[[]uint32]) {
 		translator, translated := p.copies.Translator(), newBroadcast(readers)
 		defer translated.close()
 		p.runs = make([]int64, len(p.steps))
@@ -52,7 +48,7 @@ func (p *placed) throughCopies(readers []reader) []reader {
 			}
 			translated.send(own)
 		}
-	}}
+	}
 }
 
 // count takes the counts of a finished run. With no steps to follow, those of copies are estimates.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/cost/cpu"
@@ -18,15 +20,53 @@ type simulation struct {
 	err         error
 }
 
-// readersOf returns what must hear the run for some simulations, in which those of a layout are together.
+// readersOf returns what must hear the run for some simulations. Layouts without copies all hear the same steps.
 func readersOf(simulations []*simulation) (all []reader) {
-	var own []reader
-	for i, s := range simulations {
-		if own = append(own, s.read); i+1 == len(simulations) || simulations[i+1].placed != s.placed {
-			all, own = append(all, s.placed.throughCopies(own)...), nil
+	var plain []*simulation
+	withCopies := map[*placed][]*simulation{}
+	for _, s := range simulations {
+		if s.placed.copies == nil {
+			plain = append(plain, s)
+		} else {
+			withCopies[s.placed] = append(withCopies[s.placed], s)
 		}
 	}
-	return all
+	for p, own := range withCopies {
+		all = append(all, p.throughCopies(readersOfSameSteps(own)))
+	}
+	return append(all, readersOfSameSteps(plain)...)
+}
+
+func readersOfSameSteps(simulations []*simulation) (all []reader) {
+	var caches []*simulation
+	for _, s := range simulations {
+		if s.models[0].cache != nil {
+			caches = append(caches, s)
+		} else {
+			all = append(all, s.read)
+		}
+	}
+	return append(all, func(chunks iter.Seq[[]uint32]) { runCaches(caches, chunks) })
+}
+
+func runCaches(simulations []*simulation, chunks iter.Seq[[]uint32]) {
+	replays := map[*simulation]*cost.Replay{}
+	for _, s := range simulations {
+		if replay, err := cost.NewReplay(s.placed.image, s.placed.steps, *s.models[0].cache); err != nil {
+			s.err = fmt.Errorf("model %s: %w", s.models[0].Name, err)
+		} else {
+			replays[s] = replay
+		}
+	}
+	feed := cost.FeedTogether(slices.Collect(maps.Values(replays))...)
+	for steps := range chunks {
+		feed(steps)
+	}
+	for s, replay := range replays {
+		if s.err = s.sum(s.models[0], [][]int64{replay.Misses}); s.keepsMisses {
+			s.placed.misses[s.models[0].index] = replay.Misses
+		}
+	}
 }
 
 // read is a reader. A fault of a model fails the layout's rows, and no others.
@@ -36,18 +76,18 @@ func (s *simulation) read(chunks iter.Seq[[]uint32]) {
 			s.err = fmt.Errorf("model %s: panic: %v", s.models[0].Name, cause)
 		}
 	}()
-	run := &cost.Run{Image: s.placed.image, Steps: s.placed.steps, Counts: make([][]int64, len(s.models[0].Metrics))}
-	for metric := range run.Counts {
-		run.Counts[metric] = make([]int64, len(run.Steps))
-	}
 	if s.models[0].processor != nil {
-		s.err = s.runProcessors(run, chunks)
+		s.err = s.runProcessors(chunks)
 	} else {
-		s.err = s.runModel(s.models[0], run, chunks)
+		s.err = s.runModel(s.models[0], chunks)
 	}
 }
 
-func (s *simulation) runModel(m model, run *cost.Run, chunks iter.Seq[[]uint32]) error {
+func (s *simulation) runModel(m model, chunks iter.Seq[[]uint32]) error {
+	run := &cost.Run{Image: s.placed.image, Steps: s.placed.steps, Counts: make([][]int64, len(m.Metrics))}
+	for metric := range run.Counts {
+		run.Counts[metric] = make([]int64, len(run.Steps))
+	}
 	simulator, err := m.New(run)
 	if err != nil {
 		return fmt.Errorf("model %s: %w", m.Name, err)
@@ -58,38 +98,37 @@ func (s *simulation) runModel(m model, run *cost.Run, chunks iter.Seq[[]uint32])
 	if simulator.Finish != nil {
 		simulator.Finish()
 	}
-	if s.keepsMisses {
-		s.placed.misses[m.index] = run.Counts[0]
-	}
-	return s.sum(m, run)
+	return s.sum(m, run.Counts)
 }
 
-func (s *simulation) runProcessors(run *cost.Run, chunks iter.Seq[[]uint32]) error {
+func (s *simulation) runProcessors(chunks iter.Seq[[]uint32]) error {
 	var processors []*cpu.Processor
 	for _, m := range s.models {
 		processors = append(processors, m.processor)
 	}
-	together, err := cpu.NewSimulation(run.Image, run.Steps, processors...)
+	detail := cpu.InTotal
+	if s.perFunction {
+		detail = cpu.ByStep
+	}
+	together, err := cpu.NewSimulation(s.placed.image, s.placed.steps, detail, processors...)
 	if err != nil {
 		return err
 	}
 	for steps := range chunks {
 		together.Feed(steps)
 	}
-	together.Finish()
 	for nth, m := range s.models {
-		together.Count(nth, run.Counts)
-		err = cmp.Or(err, s.sum(m, run))
+		err = cmp.Or(err, s.sum(m, together.Counts(nth)))
 	}
 	return err
 }
 
-func (s *simulation) sum(m model, run *cost.Run) error {
+func (s *simulation) sum(m model, counts [][]int64) error {
 	for metric, column := range m.columns {
-		sums, total := make([]int64, len(run.Image.Blocks)), int64(0)
-		for i, n := range run.Counts[metric] {
+		sums, total := make([]int64, len(s.placed.image.Blocks)), int64(0)
+		for i, n := range counts[metric] {
 			if n != 0 {
-				sums[run.Steps[i].Func] += n
+				sums[s.placed.steps[i].Func] += n
 			}
 		}
 		for _, n := range sums {

@@ -8,6 +8,8 @@ type Table struct {
 
 	narrow *narrow // if nil, it is wide
 	wide   *wide
+
+	windowMisses []Access
 }
 
 // NewTable takes each item's index. Its set is that modulo the sets.
@@ -22,8 +24,8 @@ func NewTable(indexes []uint64, sets, ways int) *Table {
 	return &Table{wide: newWide(setOf, sets, ways)}
 }
 
-// Feed takes the next batch.
-func (t *Table) Feed(accesses []Access) {
+// Feed takes the next batch, and returns its misses.
+func (t *Table) Feed(accesses []Access) []Access {
 	misses, evicted := Room(t.Misses, len(accesses)), Room(t.Evicted, len(accesses))
 	var missed int
 	if t.narrow != nil {
@@ -32,4 +34,5 @@ func (t *Table) Feed(accesses []Access) {
 		missed = t.wide.use(accesses, misses, evicted)
 	}
 	t.Misses, t.Evicted = misses[:missed], evicted[:missed]
+	return t.Misses
 }

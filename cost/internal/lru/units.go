@@ -7,11 +7,11 @@ type Units struct {
 	Indexes []uint64 // by item: its address, in units
 
 	spans    []span // by step
-	last     uint32 // fetched
+	last     uint32 // the item that was fetched last, if known
 	accesses []Access
 }
 
-// A span is the items from first up to end. An empty step has the zero span.
+// A span is the items from first up to end. An empty step's lies two after the last item, where neither it nor the item before it is real.
 type span struct{ first, end uint32 }
 
 // NewUnits numbers the units that some step fetches. Those of recorded code are few, and lie far apart.
@@ -30,10 +30,11 @@ func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units 
 	slices.Sort(indexes)
 	u := &Units{Indexes: append([]uint64{0}, slices.Compact(indexes)...), spans: make([]span, steps)}
 	for step, b := range bounds {
+		before := len(u.Indexes)
 		if b[0] < b[1] {
-			before, _ := slices.BinarySearch(u.Indexes[1:], b[0])
-			u.spans[step] = span{uint32(before + 1), uint32(before+1) + uint32(b[1]-b[0])}
+			before, _ = slices.BinarySearch(u.Indexes[1:], b[0])
 		}
+		u.spans[step] = span{uint32(before + 1), uint32(before+1) + uint32(b[1]-b[0])}
 	}
 	return u
 }
@@ -50,32 +51,32 @@ func (u *Units) Fetch(steps []uint32) []Access {
 	u.accesses = u.accesses[:0]
 	for at := 0; at < len(steps); at++ {
 		u.accesses = slices.Grow(u.accesses, shortSpan*(len(steps)-at))
-		if at = u.fetchShort(steps, at); at < len(steps) {
+		if at += u.fetchShort(steps[at:], NewAccess(0, at)); at < len(steps) {
 			s := u.spans[steps[at]]
 			for item := s.first; item < s.end; item++ {
-				u.accesses, u.last = append(u.accesses, NewAccess(item, at)), item
+				u.accesses = append(u.accesses, NewAccess(item, at))
 			}
+			u.last = s.end - 1
 		}
 	}
 	return u.accesses
 }
 
-// fetchShort goes on until a step is long, and returns its position.
-func (u *Units) fetchShort(steps []uint32, at int) int {
-	spans, last, out, n := u.spans, u.last, u.accesses[:cap(u.accesses)], len(u.accesses)
-	for ; uint(at) < uint(len(steps)); at++ {
-		s := spans[steps[at]]
+// fetchShort goes on until a step is long, and returns how many it took.
+func (u *Units) fetchShort(steps []uint32, position Access) (took int) {
+	spans, last, out, n := u.spans, u.last, u.accesses[:cap(u.accesses)], uint32(len(u.accesses))
+	for ; took < len(steps); took++ {
+		s := spans[steps[took]]
 		first := s.first + uint32(Count(s.first == last))
-		count := s.end - first
-		if count > shortSpan {
+		if s.end-first > shortSpan {
 			break
 		}
-		a := NewAccess(first, at)
-		out[n+2], out[n+1], out[n] = a+2, a+1, a
-		n, last = n+int(count), s.end-1
+		a, room := position+Access(first), (*[shortSpan]Access)(out[n:uint(n)+shortSpan])
+		room[0], room[1], room[2] = a, a+1, a+2
+		n, last, position = n+(s.end-first), s.end-1, position+NewAccess(0, 1)
 	}
 	u.accesses, u.last = out[:n], last
-	return at
+	return took
 }
 
 // Groups are larger units, each of which holds some smaller ones, as a page does lines.

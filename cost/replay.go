@@ -3,7 +3,6 @@ package cost
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost/internal/lru"
@@ -15,9 +14,8 @@ import (
 type Replay struct {
 	Misses []int64 // by step
 
-	geometry Geometry
-	lines    *lru.Units
-	cache    *lru.Table
+	lines *lru.Units
+	cache *lru.Table
 	// By step: its first instruction lies across two lines, which together are
 	// one miss. Any later one that does starts in a line that is already there.
 	straddles []bool
@@ -34,7 +32,7 @@ func NewReplay(im *Image, steps []cfg.Step, g Geometry) (*Replay, error) {
 	if im.Size/g.Line > maxImageLines {
 		return nil, fmt.Errorf("cache %s: the code, with its padding, spans more than %d lines", g, maxImageLines)
 	}
-	r := &Replay{geometry: g, Misses: make([]int64, len(steps)), straddles: make([]bool, len(steps))}
+	r := &Replay{Misses: make([]int64, len(steps)), straddles: make([]bool, len(steps))}
 	r.lines = lru.NewUnits(g.Line, len(steps), func(i int) (addr, size int) {
 		span := im.Span(steps[i])
 		r.straddles[i] = span.Addr%g.Line+min(span.Size, im.firstSize(steps[i])) > g.Line
@@ -50,17 +48,13 @@ const batchSteps = 1 << 11
 // Feed runs the next steps.
 func (r *Replay) Feed(steps []uint32) {
 	for batch := range slices.Chunk(steps, batchSteps) {
-		r.count(batch, r.cache.Feed(r.lines.Fetch(batch)))
-	}
-}
-
-func (r *Replay) count(steps []uint32, misses []lru.Access) {
-	var previous lru.Access
-	for _, miss := range misses {
-		if step := steps[miss.At()]; !r.isSameMiss(step, previous, miss) {
-			r.Misses[step]++
+		var previous lru.Access
+		for _, miss := range r.cache.Feed(r.lines.Fetch(batch)) {
+			if step := batch[miss.At()]; !r.isSameMiss(step, previous, miss) {
+				r.Misses[step]++
+			}
+			previous = miss
 		}
-		previous = miss
 	}
 }
 
@@ -68,38 +62,3 @@ func (r *Replay) count(steps []uint32, misses []lru.Access) {
 func (r *Replay) isSameMiss(step uint32, previous, miss lru.Access) bool {
 	return miss == previous+1 && r.straddles[step] && previous.Item() == r.lines.First(step)
 }
-
-// FeedTogether returns a function that feeds several replays of the same steps, side by side.
-// It looks for the run's repetitions once for them all, which makes each quicker.
-func FeedTogether(replays ...*Replay) func(steps []uint32) {
-	var windows []lru.Window
-	var digester *lru.Digester
-	if gaining := slices.DeleteFunc(slices.Clone(replays), func(r *Replay) bool { return !r.gainsByWindows() }); len(gaining) > 1 {
-		smallest := slices.MinFunc(gaining, func(a, b *Replay) int { return a.geometry.Size - b.geometry.Size })
-		digester = lru.NewDigester(len(smallest.Misses), smallest.geometry.Size/cacheBytesPerStep)
-	}
-	return func(steps []uint32) {
-		if digester != nil {
-			windows = digester.Windows(steps)
-		}
-		var group sync.WaitGroup
-		for _, r := range replays {
-			group.Go(func() {
-				if digester == nil || !r.gainsByWindows() {
-					r.Feed(steps)
-					return
-				}
-				for _, w := range windows {
-					r.count(w.Steps, r.cache.FeedWindow(r.lines, w))
-				}
-			})
-		}
-		group.Wait()
-	}
-}
-
-// A window has a distinct step for each cacheBytesPerStep. In a compiler's run it then fills a
-// third of the cache, and with 8 ways about one window in twenty overfills a set.
-const cacheBytesPerStep = 80
-
-func (r *Replay) gainsByWindows() bool { return r.geometry.Ways >= 8 && r.geometry.Size >= 4<<10 }

@@ -16,8 +16,8 @@ const instructionSize = 4
 
 // randomImage lays out a chain of blocks, in part shuffled and aligned, and
 // returns it with steps of every kind. Some are empty and some span many lines.
-func randomImage(t *testing.T, rng *rand.Rand, mostBlocks int) (*cost.Image, []cfg.Step) {
-	n := 2 + rng.IntN(mostBlocks-1)
+func randomImage(t *testing.T, rng *rand.Rand) (*cost.Image, []cfg.Step) {
+	n := 2 + rng.IntN(30)
 	var (
 		blocks []cfg.Block
 		edges  []cfg.Edge
@@ -51,7 +51,7 @@ func randomImage(t *testing.T, rng *rand.Rand, mostBlocks int) (*cost.Image, []c
 func TestReplayEqualsCacheFedEachInstruction(t *testing.T) {
 	for seed := range uint64(600) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		im, steps := randomImage(t, rng, 31)
+		im, steps := randomImage(t, rng)
 		sets, ways, line := []int{1, 2, 3, 7, 16}[rng.IntN(5)], []int{1, 2, 3, 8, 40}[rng.IntN(5)], 4<<rng.IntN(6)
 		geometry := cost.Geometry{Size: sets * ways * line, Ways: ways, Line: line}
 		cache, err := cost.NewCache(geometry)
@@ -76,41 +76,6 @@ func TestReplayEqualsCacheFedEachInstruction(t *testing.T) {
 			replay.Feed(chunk)
 		}
 		require.Equal(t, want, replay.Misses, "seed %d, cache %s", seed, geometry)
-	}
-}
-
-func TestReplaysFedTogetherEqualThoseFedAlone(t *testing.T) {
-	for seed := range uint64(100) {
-		rng := rand.New(rand.NewPCG(seed, 0))
-		im, steps := randomImage(t, rng, 300)
-		var alone, together []*cost.Replay
-		for range 4 {
-			ways, line := []int{4, 8, 8, 12, 16, 32}[rng.IntN(6)], []int{4, 16, 64, 512}[rng.IntN(4)]
-			geometry := cost.Geometry{Size: (4<<10/(ways*line) + rng.IntN(3)) * ways * line, Ways: ways, Line: line}
-			geometry.Size = max(geometry.Size, ways*line)
-			for _, list := range []*[]*cost.Replay{&alone, &together} {
-				replay, err := cost.NewReplay(im, steps, geometry)
-				require.NoError(t, err)
-				*list = append(*list, replay)
-			}
-		}
-		feed := cost.FeedTogether(together...)
-		for range 40 {
-			chunk, base, spread := make([]uint32, rng.IntN(300)), rng.IntN(len(steps)), 1+rng.IntN(1+rng.IntN(200))
-			if rng.IntN(400) == 0 {
-				chunk, spread = make([]uint32, 70_000), 9 // longer than any window
-			}
-			for i := range chunk {
-				chunk[i] = uint32((base + rng.IntN(spread)) % len(steps))
-			}
-			feed(chunk)
-			for _, replay := range alone {
-				replay.Feed(chunk)
-			}
-		}
-		for i := range alone {
-			require.Equal(t, alone[i].Misses, together[i].Misses, "seed %d, cache %d", seed, i)
-		}
 	}
 }
 

@@ -14,8 +14,7 @@ import (
 // A model is simulated once for each layout, however many machines have it.
 type model struct {
 	cost.Model
-	cache      *cost.Geometry   // if it is the model of one
-	processor  *cpu.Processor   // likewise
+	processor  *cpu.Processor   // if it is the model of one
 	index      int              // among the job's models
 	columns    []*result.Column // by metric
 	stateBytes int64            // about what a simulator needs, beside its tables by step
@@ -44,7 +43,7 @@ func (j *job) planMachines() {
 		m := machine{Values: v}
 		if j.traits.Has(setting.Runs) {
 			lines := int64(v.Cache.Size / v.Cache.Line)
-			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), cache: &v.Cache, stateBytes: 4 * lines})
+			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), stateBytes: 4 * lines})
 			if j.MissKinds {
 				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 12 * lines})
 			}

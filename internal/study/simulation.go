@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/cost/cpu"
@@ -20,53 +18,20 @@ type simulation struct {
 	err         error
 }
 
-// readersOf returns what must hear the run for some simulations. Layouts without copies all hear the same steps.
+// readersOf returns what must hear the run, for some simulations to hear it in the steps of their layouts.
 func readersOf(simulations []*simulation) (all []reader) {
-	var plain []*simulation
-	withCopies := map[*placed][]*simulation{}
+	withCopies := map[*placed][]reader{}
 	for _, s := range simulations {
 		if s.placed.copies == nil {
-			plain = append(plain, s)
-		} else {
-			withCopies[s.placed] = append(withCopies[s.placed], s)
-		}
-	}
-	for p, own := range withCopies {
-		all = append(all, p.throughCopies(readersOfSameSteps(own)))
-	}
-	return append(all, readersOfSameSteps(plain)...)
-}
-
-func readersOfSameSteps(simulations []*simulation) (all []reader) {
-	var caches []*simulation
-	for _, s := range simulations {
-		if s.models[0].cache != nil {
-			caches = append(caches, s)
-		} else {
 			all = append(all, s.read)
-		}
-	}
-	return append(all, func(chunks iter.Seq[[]uint32]) { runCaches(caches, chunks) })
-}
-
-func runCaches(simulations []*simulation, chunks iter.Seq[[]uint32]) {
-	replays := map[*simulation]*cost.Replay{}
-	for _, s := range simulations {
-		if replay, err := cost.NewReplay(s.placed.image, s.placed.steps, *s.models[0].cache); err != nil {
-			s.err = fmt.Errorf("model %s: %w", s.models[0].Name, err)
 		} else {
-			replays[s] = replay
+			withCopies[s.placed] = append(withCopies[s.placed], s.read)
 		}
 	}
-	feed := cost.FeedTogether(slices.Collect(maps.Values(replays))...)
-	for steps := range chunks {
-		feed(steps)
+	for p, readers := range withCopies {
+		all = append(all, p.throughCopies(readers))
 	}
-	for s, replay := range replays {
-		if s.err = s.sum(s.models[0], [][]int64{replay.Misses}); s.keepsMisses {
-			s.placed.misses[s.models[0].index] = replay.Misses
-		}
-	}
+	return all
 }
 
 // read is a reader. A fault of a model fails the layout's rows, and no others.
@@ -97,6 +62,9 @@ func (s *simulation) runModel(m model, chunks iter.Seq[[]uint32]) error {
 	}
 	if simulator.Finish != nil {
 		simulator.Finish()
+	}
+	if s.keepsMisses {
+		s.placed.misses[m.index] = run.Counts[0]
 	}
 	return s.sum(m, run.Counts)
 }

@@ -13,7 +13,6 @@ type narrow struct {
 	// By way. A time ends in the low bits of its way, so that the least of a set tells its way too.
 	lastUse []uint64
 	now     uint64
-	sets    int
 	stride  int // from set to set: a power of two, with ways to spare that are never the oldest
 }
 
@@ -21,11 +20,10 @@ const narrowWays, searchedAtOnce = 16, 4
 
 func newNarrow(setOf []uint32, sets, ways int) *narrow {
 	stride := max(searchedAtOnce, 1<<bits.Len(uint(ways-1)))
-	t := &narrow{wayOf: make([]int32, len(setOf)+2), resident: make([]uint32, sets*stride), lastUse: make([]uint64, sets*stride+1), sets: sets, stride: stride}
+	t := &narrow{wayOf: make([]int32, len(setOf)), resident: make([]uint32, sets*stride), lastUse: make([]uint64, sets*stride), stride: stride}
 	for item, set := range setOf {
 		t.wayOf[item] = ^(int32(set) * int32(stride))
 	}
-	t.wayOf[len(setOf)+1] = int32(sets * stride) // an item and a way to spare, which [narrow.skipHits] uses for an empty step
 	for way := range t.lastUse {
 		if t.lastUse[way] = uint64(way % narrowWays); way%stride >= ways {
 			t.lastUse[way] = math.MaxUint64
@@ -41,7 +39,9 @@ func (t *narrow) use(accesses, misses []Access, evicted []uint32) (missed int) {
 		}
 		a := accesses[0]
 		way := t.oldest(^int(t.wayOf[a.Item()]))
-		misses[missed], evicted[missed] = a, t.replace(way, a.Item())
+		leaver := t.resident[way]
+		t.wayOf[leaver], t.wayOf[a.Item()], t.resident[way] = t.wayOf[a.Item()], int32(way), a.Item()
+		misses[missed], evicted[missed] = a, leaver
 		missed++
 		t.now += narrowWays
 		t.lastUse[way] = t.now + uint64(way)%narrowWays
@@ -75,11 +75,4 @@ func (t *narrow) oldest(set int) (way int) {
 		least = min(least, min(min(times[i+3], times[i+2]), min(times[i+1], times[i])))
 	}
 	return set&^(narrowWays-1) + int(least%narrowWays)
-}
-
-// replace returns the item that had the way, or 0.
-func (t *narrow) replace(way int, item uint32) (evicted uint32) {
-	evicted = t.resident[way]
-	t.wayOf[evicted], t.wayOf[item], t.resident[way] = t.wayOf[item], int32(way), item
-	return evicted
 }

@@ -8,8 +8,6 @@ type Table struct {
 
 	narrow *narrow // if nil, it is wide
 	wide   *wide
-
-	windowMisses []Access
 }
 
 // NewTable takes each item's index. Its set is that modulo the sets.

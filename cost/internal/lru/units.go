@@ -7,12 +7,12 @@ type Units struct {
 	Indexes []uint64 // by item: its address, in units
 
 	spans    []span // by step
-	last     uint32 // the item that was fetched last, if known
+	last     uint32 // the item that was fetched last, or 0
 	accesses []Access
 }
 
-// A span is the items from first up to end. An empty step's lies two after the last item, where neither it nor the item before it is real.
-type span struct{ first, end uint32 }
+// A span is the items from first to last. An empty step has 1 and 0.
+type span struct{ first, last uint32 }
 
 // NewUnits numbers the units that some step fetches. Those of recorded code are few, and lie far apart.
 func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units {
@@ -30,11 +30,8 @@ func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units 
 	slices.Sort(indexes)
 	u := &Units{Indexes: append([]uint64{0}, slices.Compact(indexes)...), spans: make([]span, steps)}
 	for step, b := range bounds {
-		before := len(u.Indexes)
-		if b[0] < b[1] {
-			before, _ = slices.BinarySearch(u.Indexes[1:], b[0])
-		}
-		u.spans[step] = span{uint32(before + 1), uint32(before+1) + uint32(b[1]-b[0])}
+		before, _ := slices.BinarySearch(u.Indexes[1:], b[0])
+		u.spans[step] = span{uint32(before + 1), uint32(before) + uint32(b[1]-b[0])}
 	}
 	return u
 }
@@ -42,41 +39,47 @@ func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units 
 // First returns the item that a step starts in.
 func (u *Units) First(step uint32) uint32 { return u.spans[step].first }
 
-// Up to this many units of a step are written whether it has them or not, so that its length costs no mispredicted branch.
-const shortSpan = 3
+// Up to shortSpan units of a step are written whether it has them or not, so that its length costs no
+// mispredicted branch. They go into room of a fixed size, which needs no bounds checks.
+const shortSpan, shortSteps, shortRoom = 3, 256, 1024
 
 // Fetch returns the accesses of the next batch, which are valid until the next call.
 // It may leave out one that repeats the item before it.
 func (u *Units) Fetch(steps []uint32) []Access {
-	u.accesses = u.accesses[:0]
-	for at := 0; at < len(steps); at++ {
-		u.accesses = slices.Grow(u.accesses, shortSpan*(len(steps)-at))
-		if at += u.fetchShort(steps[at:], NewAccess(0, at)); at < len(steps) {
+	all := u.accesses[:0]
+	for at := 0; at < len(steps); {
+		all = slices.Grow(all, shortRoom+shortSpan)
+		end, n := min(at+shortSteps, len(steps)), 0
+		at, n, u.last = fetchShort(u.spans, steps[:end], at, u.last, (*[shortRoom + shortSpan]Access)(all[len(all):cap(all)]))
+		if all = all[:len(all)+n]; at < end {
 			s := u.spans[steps[at]]
-			for item := s.first; item < s.end; item++ {
-				u.accesses = append(u.accesses, NewAccess(item, at))
+			for item := s.first; item <= s.last; item++ {
+				all = append(all, NewAccess(item, at))
 			}
-			u.last = s.end - 1
+			at, u.last = at+1, s.last
 		}
 	}
-	return u.accesses
+	u.accesses = all
+	return all
 }
 
-// fetchShort goes on until a step is long, and returns how many it took.
-func (u *Units) fetchShort(steps []uint32, position Access) (took int) {
-	spans, last, out, n := u.spans, u.last, u.accesses[:cap(u.accesses)], uint32(len(u.accesses))
-	for ; took < len(steps); took++ {
-		s := spans[steps[took]]
-		first := s.first + uint32(Count(s.first == last))
-		if s.end-first > shortSpan {
+// fetchShort goes on until a step is long. It returns where it stopped, how many accesses it wrote, and the last item.
+func fetchShort(spans []span, steps []uint32, at int, last uint32, room *[shortRoom + shortSpan]Access) (int, int, uint32) {
+	var n uint32
+	for ; uint(at) < uint(len(steps)); at++ {
+		s := spans[steps[at]]
+		if s.first == last {
+			s.first++
+		}
+		count := s.last + 1 - s.first
+		if count > shortSpan {
 			break
 		}
-		a, room := position+Access(first), (*[shortSpan]Access)(out[n:uint(n)+shortSpan])
-		room[0], room[1], room[2] = a, a+1, a+2
-		n, last, position = n+(s.end-first), s.end-1, position+NewAccess(0, 1)
+		a, i := NewAccess(s.first, at), uint(n%shortRoom)
+		room[i], room[i+1], room[i+2] = a, a+1, a+2
+		n, last = n+count, s.last
 	}
-	u.accesses, u.last = out[:n], last
-	return took
+	return at, int(n), last
 }
 
 // Groups are larger units, each of which holds some smaller ones, as a page does lines.

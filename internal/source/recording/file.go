@@ -150,7 +150,7 @@ func (r *Recording) replay(ctx context.Context, file io.Reader, take func([]uint
 		}
 		var highest uint32
 		for i := range chunk {
-			chunk[i] = binary.LittleEndian.Uint32(data[4*i:])
+			chunk[i] = binary.LittleEndian.Uint32(data[4*i : 4*i+4])
 			highest = max(highest, chunk[i])
 		}
 		if int(highest) >= len(r.Ranges) {

@@ -23,7 +23,7 @@ type branches struct {
 	addresses, ends, indexes []uint64
 
 	btbs      map[Table]*lru.Table
-	probers   map[[maxTables]uint8]*prober // by the lengths of their histories
+	probers   map[[maxTables]int]*prober // by the lengths of their histories
 	indirects map[indirectShape]*indirectPredictor
 	stacks    map[int]*returnStack // by size
 
@@ -55,7 +55,7 @@ func newBranches(im *cost.Image, steps []cfg.Step) *branches {
 	b := &branches{
 		exits: make([]exit, n), conditions: make([]outcome, n), transfers: make([]cfg.Transfer, n), starts: make([]uint64, n),
 		addresses: []uint64{0}, ends: []uint64{0}, indexes: []uint64{0},
-		btbs: map[Table]*lru.Table{}, probers: map[[maxTables]uint8]*prober{}, indirects: map[indirectShape]*indirectPredictor{}, stacks: map[int]*returnStack{},
+		btbs: map[Table]*lru.Table{}, probers: map[[maxTables]int]*prober{}, indirects: map[indirectShape]*indirectPredictor{}, stacks: map[int]*returnStack{},
 	}
 	byAddress := make([]int32, n)
 	for i, step := range steps {
@@ -147,9 +147,19 @@ func (b *branches) extendPath(taken []lru.Access, next []uint32) {
 	}
 }
 
-// history returns a hash of the last taken branches before a position. The path is a rolling hash of
-// the whole run's, kept after each of them. So the path of that many ago, turned as far, cancels the rest.
-func (b *branches) history(at int, length uint8) uint64 {
-	now := maxHistory + uint(b.takenBefore[uint(at)%batchSteps])%batchSteps
-	return b.path[now] ^ bits.RotateLeft64(b.path[now-uint(length)], roll*int(length))
+// A history is a hash of the last taken branches. The path is a rolling hash of all in the run,
+// and is kept after each of them. So the path of that many branches ago, turned as far, cancels the rest.
+type history struct {
+	then *[batchSteps]uint64 // the path, moved by the history's length
+	turn int
+}
+
+func (b *branches) history(length int) history {
+	return history{(*[batchSteps]uint64)(b.path[maxHistory-length:]), roll * length}
+}
+
+// before returns a history as it is at a position, before the step there takes its branch.
+func (b *branches) before(at int, h history) uint64 {
+	taken := uint(b.takenBefore[uint(at)%batchSteps]) % batchSteps
+	return b.path[maxHistory+taken] ^ bits.RotateLeft64(h.then[taken], h.turn)
 }

@@ -25,9 +25,9 @@ type code struct {
 	nextEntered uint8
 }
 
-// A tally is how often a step has run, by isEntered.
+// A tally is how often a step has run.
 type tally struct {
-	runs             [2]int64
+	runs, entered    int64 // the second are those right after a taken branch
 	instructions     uint32
 	isEmpty, isTaken uint8 // 0 or 1
 }
@@ -66,7 +66,7 @@ func (c *code) tally(steps []uint32) {
 	tallies, isEntered := c.tallies, c.nextEntered
 	for at, step := range steps[:min(len(steps), batchSteps)] {
 		t := &tallies[step]
-		t.runs[isEntered%2]++
+		t.runs, t.entered = t.runs+1, t.entered+int64(isEntered)
 		c.isEntered[at], isEntered = isEntered, isEntered&t.isEmpty|t.isTaken
 	}
 	c.nextEntered = isEntered

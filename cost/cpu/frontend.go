@@ -161,10 +161,10 @@ func (f *frontEnd) counted() (counts [eventCount]counter) {
 		copy(counts[event], c)
 	}
 	for step, t := range f.code.tallies {
-		runs, b := t.runs[0]+t.runs[1], f.blocks[step]
-		counts[instructions].add(step, runs*int64(t.instructions))
-		counts[takenBranches].add(step, runs*int64(t.isTaken))
-		counts[fetchBlocks].add(step, runs*int64(b.within)+t.runs[0]*int64(b.atStart[0])+t.runs[1]*int64(b.atStart[1]))
+		b := f.blocks[step]
+		counts[instructions].add(step, t.runs*int64(t.instructions))
+		counts[takenBranches].add(step, t.runs*int64(t.isTaken))
+		counts[fetchBlocks].add(step, t.runs*int64(b.within)+(t.runs-t.entered)*int64(b.atStart[0])+t.entered*int64(b.atStart[1]))
 	}
 	return counts
 }

@@ -60,7 +60,7 @@ type indirectPredictor struct {
 
 type indirectShape struct {
 	entries      int
-	history      uint8
+	history      int // its length
 	isCachegrind bool
 }
 
@@ -84,7 +84,7 @@ func (p *indirectPredictor) feed(b *branches) {
 		}
 		isRight := *last == a.target
 		if *last = a.target; p.entries > 0 {
-			probe := newProbe(b.history(a.At(), p.history), address)
+			probe := newProbe(b.before(a.At(), b.history(p.history)), address)
 			slot := &p.targets[probe.index(uint32(p.entries))]
 			if slot.tag == probe.tag() {
 				isRight = slot.address == a.target

@@ -1,9 +1,6 @@
 package lru
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // A narrow table keeps a time for each way, and each item knows its way.
 // So a hit is one load and one store, and only a miss searches a set.
@@ -13,13 +10,16 @@ type narrow struct {
 	// By way. A time ends in the low bits of its way, so that the least of a set tells its way too.
 	lastUse []uint64
 	now     uint64
-	stride  int // from set to set: a power of two, with ways to spare that are never the oldest
+	stride  int // from set to set: one search or two, with ways to spare that are never the oldest
 }
 
-const narrowWays, searchedAtOnce = 16, 4
+const narrowWays, searchedAtOnce = 16, 8
 
 func newNarrow(setOf []uint32, sets, ways int) *narrow {
-	stride := max(searchedAtOnce, 1<<bits.Len(uint(ways-1)))
+	stride := searchedAtOnce
+	if ways > stride {
+		stride = narrowWays
+	}
 	t := &narrow{wayOf: make([]int32, len(setOf)), resident: make([]uint32, sets*stride), lastUse: make([]uint64, sets*stride), stride: stride}
 	for item, set := range setOf {
 		t.wayOf[item] = ^(int32(set) * int32(stride))
@@ -33,46 +33,43 @@ func newNarrow(setOf []uint32, sets, ways int) *narrow {
 }
 
 func (t *narrow) use(accesses, misses []Access, evicted []uint32) (missed int) {
-	for ; ; accesses = accesses[1:] {
-		if accesses = t.useHits(accesses); len(accesses) == 0 {
+	for i := 0; ; i++ {
+		var way int
+		if i, way = t.untilMiss(accesses, i); uint(i) >= uint(len(accesses)) {
 			return missed
 		}
-		a := accesses[0]
-		way := t.oldest(^int(t.wayOf[a.Item()]))
-		leaver := t.resident[way]
+		a, leaver := accesses[i], t.resident[way]
 		t.wayOf[leaver], t.wayOf[a.Item()], t.resident[way] = t.wayOf[a.Item()], int32(way), a.Item()
 		misses[missed], evicted[missed] = a, leaver
 		missed++
-		t.now += narrowWays
-		t.lastUse[way] = t.now + uint64(way)%narrowWays
 	}
 }
 
-// useHits returns the accesses from the first miss on.
-func (t *narrow) useHits(accesses []Access) []Access {
-	wayOf, lastUse, now := t.wayOf, t.lastUse, t.now
-	for i, a := range accesses {
-		way := int(wayOf[a.Item()])
-		if way < 0 {
-			t.now = now
-			return accesses[i:]
-		}
-		now += narrowWays
-		lastUse[way] = now + uint64(way)%narrowWays
-	}
-	t.now = now
-	return nil
-}
-
-// oldest returns a way of the set that starts there.
+// untilMiss uses the ways of the accesses from the ith on. It stops at a miss, once it has used the set's oldest way for it.
 // If it were inlined, the compiler would branch for each min, since the result leads to a load.
 //
 //go:noinline
-func (t *narrow) oldest(set int) (way int) {
-	times := t.lastUse[set : set+t.stride]
-	least := min(min(times[3], times[2]), min(times[1], times[0]))
-	for i := searchedAtOnce; i < len(times)-3; i += searchedAtOnce {
-		least = min(least, min(min(times[i+3], times[i+2]), min(times[i+1], times[i])))
+func (t *narrow) untilMiss(accesses []Access, i int) (miss, way int) {
+	wayOf, lastUse, now := t.wayOf, t.lastUse, t.now
+	for ; uint(i) < uint(len(accesses)); i++ {
+		now += narrowWays
+		if way = int(wayOf[accesses[i].Item()]); way >= 0 {
+			lastUse[way] = now + uint64(way)%narrowWays
+			continue
+		}
+		set := ^way
+		oldest := least((*[searchedAtOnce]uint64)(lastUse[set:]))
+		if t.stride > searchedAtOnce {
+			oldest = min(oldest, least((*[searchedAtOnce]uint64)(lastUse[set+searchedAtOnce:])))
+		}
+		way = set&^(narrowWays-1) + int(oldest%narrowWays)
+		lastUse[way] = now + oldest%narrowWays
+		break
 	}
-	return set&^(narrowWays-1) + int(least%narrowWays)
+	t.now = now
+	return i, way
+}
+
+func least(t *[searchedAtOnce]uint64) uint64 {
+	return min(min(min(t[0], t[1]), min(t[2], t[3])), min(min(t[4], t[5]), min(t[6], t[7])))
 }

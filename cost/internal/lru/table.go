@@ -12,14 +12,20 @@ type Table struct {
 
 // NewTable takes each item's index. Its set is that modulo the sets.
 func NewTable(indexes []uint64, sets, ways int) *Table {
-	setOf := make([]uint32, len(indexes))
+	// Only sets that have items get a number, so a vast table needs no more memory than the code does.
+	setOf, numbers := make([]uint32, len(indexes)), map[uint64]uint32{}
 	for item, index := range indexes {
-		setOf[item] = uint32(index % uint64(sets))
+		number, known := numbers[index%uint64(sets)]
+		if !known {
+			number = uint32(len(numbers))
+			numbers[index%uint64(sets)] = number
+		}
+		setOf[item] = number
 	}
 	if ways <= narrowWays {
-		return &Table{narrow: newNarrow(setOf, sets, ways)}
+		return &Table{narrow: newNarrow(setOf, len(numbers), ways)}
 	}
-	return &Table{wide: newWide(setOf, sets, ways)}
+	return &Table{wide: newWide(setOf, len(numbers), ways)}
 }
 
 // Feed takes the next batch, and returns its misses.

@@ -30,7 +30,8 @@ const (
 	InTotal        // quicker, and needs far less memory
 )
 
-const batchSteps = 1 << 15
+// batchSteps is large, so that a structure is used many times once it is in the real cache. A position must fit 16 bits.
+const batchSteps = 1 << 16
 
 // NewSimulation returns empty processors, which will be fed indexes into steps.
 func NewSimulation(im *cost.Image, steps []cfg.Step, detail Detail, processors ...*Processor) (*Simulation, error) {

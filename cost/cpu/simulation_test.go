@@ -123,9 +123,9 @@ func presets(t testing.TB) (all []*cpu.Processor) {
 }
 
 func TestASimulationEqualsEachProcessorsTwin(t *testing.T) {
-	const batch = 1 << 15
+	const batch = 1 << 16
 	happened := map[string]bool{}
-	for seed, length := range slices.Concat([]int{2*batch + 500, 0, 1, batch, batch + 1, batch + 500, batch + 500}, slices.Repeat([]int{2000}, 30)) {
+	for seed, length := range slices.Concat([]int{batch + 500, 0, 1, batch, batch + 1, 2*batch + 500}, slices.Repeat([]int{2000}, 30)) {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		processors, functions := presets(t), 2000
 		if seed > 0 {

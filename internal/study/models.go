@@ -48,7 +48,7 @@ func (j *job) planMachines() {
 				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 12 * lines})
 			}
 			if v.CPU != nil {
-				include(&m, "cpu "+v.CPU.String(), model{Model: v.CPU.Model(), processor: v.CPU, stateBytes: 4 << 20})
+				include(&m, "cpu "+v.CPU.String(), model{Model: v.CPU.Model(), processor: v.CPU, stateBytes: 8 << 20})
 			}
 			for i, own := range j.own {
 				include(&m, fmt.Sprint(i), model{Model: own})

@@ -104,6 +104,24 @@ func TestAModelSeesTheWholeRunWhateverTheMemory(t *testing.T) {
 	assert.Equal(t, rows[0], rows[1])
 }
 
+func TestProcessorsCountTogetherAsAlone(t *testing.T) {
+	withCopies, names := []sched.Scheduler{sched.Superblock(), sched.Hot()}, []string{"zen3", "skylake", "sifive-e31", "cachegrind"}
+	for _, perFunction := range []bool{false, true} {
+		rows := func(processors string) []string {
+			p := plan(t, withCopies, queens, "cpu="+processors)
+			p.PerFunction = perFunction
+			outcome := run(t, p)
+			require.Empty(t, outcome.Failures)
+			return keys(outcome)
+		}
+		var alone []string
+		for _, name := range names {
+			alone = append(alone, rows(name)...)
+		}
+		assert.ElementsMatch(t, alone, rows(strings.Join(names, ",")))
+	}
+}
+
 func TestAFaultyModelFailsRowsAndNothingElse(t *testing.T) {
 	for want, simulate := range map[string]func(*cost.Run) (cost.Simulator, error){
 		"model m: no": func(*cost.Run) (cost.Simulator, error) { return cost.Simulator{}, errors.New("no") },

@@ -107,7 +107,7 @@ func (g *Graph) Expand(x *Expansion) (*Graph, error) {
 	expanded, err := NewGraph(g.Name, blocks, slices.Clone(x.edges))
 	if err == nil {
 		expanded.Origins, expanded.Unwinds, expanded.Sites, expanded.Loaded = slices.Clone(x.origins), slices.Clone(g.Unwinds), sites, loaded
-		expanded.Align = g.Align
+		expanded.Align, expanded.Joints, expanded.Splices = g.Align, g.Joints, g.Splices
 	}
 	return expanded, err
 }
@@ -147,15 +147,24 @@ func (g *Graph) EdgeOrigin(e int) int {
 	return e
 }
 
-// CopiedBytes returns the size of the copies, before any jump is dropped or added.
+// CopiedBytes returns the size of the copies and the inlined blocks, before any jump is dropped or added.
 func (g *Graph) CopiedBytes() (bytes int64) {
 	for _, origin := range g.Origins {
 		bytes += int64(g.Blocks[origin].Size)
 	}
+	for _, splice := range g.Splices {
+		bytes += int64(splice.Bytes)
+	}
 	return bytes
 }
 
-// HasCopies reports whether any function has copies of blocks.
-func (p *Program) HasCopies() bool {
-	return slices.ContainsFunc(p.Funcs, func(g *Graph) bool { return len(g.Origins) > 0 })
+// HasCopies reports whether it has copies of blocks, or splices.
+func (g *Graph) HasCopies() bool { return len(g.Origins)+len(g.Splices) > 0 }
+
+// HasCopies reports whether any function does.
+func (p *Program) HasCopies() bool { return slices.ContainsFunc(p.Funcs, (*Graph).HasCopies) }
+
+// HasSplices reports whether any function does.
+func (p *Program) HasSplices() bool {
+	return slices.ContainsFunc(p.Funcs, func(g *Graph) bool { return len(g.Splices) > 0 })
 }

@@ -93,6 +93,8 @@ type Step struct {
 	Instructions int32
 	First, Last  uint8    // the sizes of the first instruction and of the last
 	Transfer     Transfer // of the last, unless that is such a jump; any program's calls have one
+	IsBackward   bool     // that is a branch to a lower address
+	Callee       int32    // the function whose entry it leads to, perhaps through a stub, or None
 }
 
 // StepEnd is the way that a step ends.

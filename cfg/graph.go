@@ -53,6 +53,10 @@ type Graph struct {
 	Align int
 	// Origins has, for each of the last blocks, the one that it is a copy of. See [Graph.Expand].
 	Origins []int
+	// Joints are set for machine code that was taken apart, in the order of blocks.
+	Joints []Joint
+	// Splices, if there are any, have made this graph from the function's own. It then has other blocks, and no joints.
+	Splices []Splice
 
 	out, in adjacency
 }
@@ -122,10 +126,14 @@ func (g *Graph) BlockName(b int) string {
 
 // Clone returns a copy that shares nothing with g.
 func (g *Graph) Clone() *Graph {
+	splices := slices.Clone(g.Splices)
+	for i := range splices {
+		splices[i].Blocks = slices.Clone(splices[i].Blocks)
+	}
 	return &Graph{
 		Name: g.Name, Blocks: slices.Clone(g.Blocks), Edges: slices.Clone(g.Edges), Unwinds: slices.Clone(g.Unwinds),
 		Sites: slices.Clone(g.Sites), Loaded: slices.Clone(g.Loaded), Origins: slices.Clone(g.Origins), Align: g.Align,
-		out: g.out.clone(), in: g.in.clone(),
+		Joints: slices.Clone(g.Joints), Splices: splices, out: g.out.clone(), in: g.in.clone(),
 	}
 }
 

@@ -25,6 +25,8 @@ type Loaded struct {
 	Branch, Jump uint8
 	Nops         uint8 // instructions in Padding, if it is fallen through
 	Padding      int32 // bytes up to the next block, which other layouts drop
+	Inlining     Inlining
+	Depth        int32 // at its start, as a [Joint] has it; known unless no inlinable block leads here
 }
 
 // A Transfer is what an instruction does to the flow of control.

@@ -35,7 +35,7 @@ func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
 			blocks += len(g.Blocks)
 		}
 		own := layout[position:][:blocks]
-		if !object.IsNew && isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], hasCopies) {
+		if !object.IsNew && isAsLoaded(own) && !slices.ContainsFunc(im.Program.Funcs[first:][:object.Funcs], (*cfg.Graph).HasCopies) {
 			im.placeAsLoaded(own, position, object.Addr)
 		} else {
 			im.relax(binary.SetOf(object), own, position, train)
@@ -48,8 +48,6 @@ func (im *Image) placeNative(layout cfg.Layout, train cfg.Profile) {
 }
 
 func (im *Image) placed(s cfg.Slot) *Placed { return &im.Blocks[s.Func][s.Block] }
-
-func hasCopies(g *cfg.Graph) bool { return len(g.Origins) > 0 }
 
 // isAsLoaded reports whether a layout changes nothing, so that the padding and the jumps stay too.
 func isAsLoaded(layout cfg.Layout) bool {

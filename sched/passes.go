@@ -4,6 +4,15 @@ package sched
 // function in a file pass_NAME.go, and give it a row. The row's parameters then
 // reach every scheduler that can take them, and the command's help.
 var passes = []pass{
+	{
+		name: "inline", stage: growing, needs: needsProfile | needsTimeline, run: spliceCalls, isOn: asksForSplices,
+		params: []Param{
+			FloatParam("inline", 0, 0, 1000, "inline callees' hot paths, up to this percentage of the bytes that ran in training"),
+			BoolParam("promote", false, "test for the likely target of a pointer and reach it directly, and skip the linker's stubs"),
+			ChoiceParam("inline-by", []string{"gain", "chance"}, "what +inline and +promote take: the calls that gain most, or all, along random paths"),
+		},
+	},
+	{name: "splice", stage: growing, run: ownSplices},
 	{name: "copy", stage: growing, run: ownCopies},
 	{
 		name: "dup", stage: growing, needs: needsProfile | needsTimeline, run: dupCopies,

@@ -5,7 +5,7 @@
 // compilers' graphs. Hand yours to tracesched.Main beside [Builtin], and test
 // it with package schedtest.
 //
-// A [Spec] runs a scheduler among the passes that its parameters turn on: copies,
+// A [Spec] runs a scheduler among the passes that its parameters turn on: inlining, copies,
 // block order, splitting, function order and alignment. passes.go lists them.
 package sched
 
@@ -43,6 +43,9 @@ type Scheduler struct {
 	// Program places every block of the program itself. Each function's entry
 	// must come before its other blocks.
 	Program func(*ProgramInput) (cfg.Layout, error)
+
+	// splices, if set, chooses the calls to inline, before any copies are made.
+	splices func(*ProgramInput) ([][]cfg.Splice, error)
 }
 
 // FuncInput is what a scheduler knows of one function.

@@ -65,6 +65,28 @@ func (o *Object) FuncAt(offset int) int {
 	return sort.Search(len(o.Funcs), func(i int) bool { return o.Funcs[i].Offset > offset }) - 1
 }
 
+// StubAt returns the jump by a pointer that is all of the code at an offset, with the jump's own offset, or nil.
+func (o *Object) StubAt(set *isa.Set, offset int) (jump []byte, at int) {
+	if !o.Holds(offset) {
+		return nil, 0
+	}
+	f := &o.Funcs[o.FuncAt(offset)]
+	return Stub(set, f.Code[min(offset-f.Offset, len(f.Code)):], offset)
+}
+
+// Stub is [Object.StubAt] for code that starts at the offset.
+func Stub(set *isa.Set, code []byte, offset int) (jump []byte, at int) {
+	in, ok := set.Decode(code)
+	if in.IsMark {
+		code, offset = code[in.Size:], offset+in.Size
+		in, ok = set.Decode(code)
+	}
+	if !ok || in.Transfer != cfg.IndirectJump || in.Relative == 0 {
+		return nil, 0
+	}
+	return code[:in.Size], offset
+}
+
 // A Func is one unbroken fragment of a function.
 type Func struct {
 	Offset, Size int
@@ -95,6 +117,8 @@ type Block struct {
 	// Decoding finds these.
 	Branch, Jump int  // the sizes of those jumps, or 0
 	EndsInCall   bool // so it is a return that leads to the end of its body
+	Inlining     cfg.Inlining
+	Depth        int // of the frame at its start
 
 	// The address map has these.
 	ID        int

@@ -12,7 +12,8 @@ import (
 type Code struct {
 	Starts []int32 // of its instructions, and then its size
 	Blocks Blocks
-	Align  int // that its entry must keep when it moves
+	Align  int         // that its entry must keep when it moves
+	Joints []cfg.Joint // see [Code.FindJoints]; their offsets too are from its start
 
 	mapped Blocks   // the address map's, if it was cut by those
 	growth []growth // in the order of offsets

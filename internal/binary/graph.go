@@ -48,7 +48,12 @@ func (c *Code) Graph(name string, offset, room int) *cfg.Graph {
 		g.Loaded[b] = cfg.Loaded{
 			Offset: offset + k.Offset, Branch: uint8(k.Branch), Jump: uint8(k.Jump),
 			Padding: int32(next - k.End()), Nops: uint8(min(255, c.Index(next)-c.Index(k.End()))),
+			Inlining: k.Inlining, Depth: int32(k.Depth),
 		}
+	}
+	for _, j := range c.Joints {
+		j.Offset, j.Size = c.Grown(c.Blocks[j.Block].Offset, j.Offset), c.Grown(j.Offset, j.End())
+		g.Joints = append(g.Joints, j)
 	}
 	// A compiler copies no block that may throw, and none that an indirect jump may enter.
 	for b, k := range c.mapped {

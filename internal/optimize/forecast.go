@@ -13,7 +13,7 @@ import (
 	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
-// A Forecast is what the models expect of a run.
+// A Forecast is what the models expect of a run. Taken includes calls and returns.
 type Forecast struct{ Taken, Misses, Cycles float64 }
 
 // forecastRanges is how much of a run is simulated. It keeps a forecast within seconds.
@@ -44,5 +44,5 @@ func foretell(ctx context.Context, s *source.Subject, laid source.LaidOut, sweep
 		return float64(n)
 	}
 	firstTouches := value("pages") * sweep.First(s.File.Traits()).CPU.Cycles["pages"] // these happen once, however long the run
-	return Forecast{value(result.Taken.Name), value(result.ICacheMisses.Name) / share, (value(cpu.Total)-firstTouches)/share + firstTouches}, nil
+	return Forecast{value("taken_branches") / share, value(result.ICacheMisses.Name) / share, (value(cpu.Total)-firstTouches)/share + firstTouches}, nil
 }

@@ -81,5 +81,8 @@ func (s *Subject) LayoutFor(e *emit.Emitter, spec sched.Spec, p Profiled, v sett
 		return emit.Input{}, fmt.Errorf("%s: several objects can be exported: choose one with -objects", s.File.Name)
 	}
 	laid, err := p.layOut(i, s.Parts[i], spec, v)
+	if err == nil && laid.Graphs.HasSplices() {
+		err = fmt.Errorf("%s: export cannot carry +inline or +promote: use optimize", s.File.Name)
+	}
 	return emit.Input{Program: laid.Graphs, Funcs: s.Parts[i].Sources, Layout: laid.Layout, Train: laid.Profile}, err
 }

@@ -219,7 +219,9 @@ func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
 			part := slices.IndexFunc(parts, func(p binary.Part) bool { return p.First <= step.Func && step.Func < p.First+len(p.Funcs) })
 			if places[i].part = uint32(len(parts)); part >= 0 {
 				t := timelines[part]
-				step.Func -= parts[part].First
+				if step.Func -= parts[part].First; step.Callee != cfg.None { // it is in the same object
+					step.Callee -= int32(parts[part].First)
+				}
 				places[i], t.Steps = place{uint32(part), uint32(len(t.Steps))}, append(t.Steps, step)
 			}
 		}

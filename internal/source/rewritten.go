@@ -84,7 +84,7 @@ func (r *Rewritten) Write(laid LaidOut, shift int) (files [][]byte, err error) {
 	image := cost.Place(laid.Graphs, laid.Layout, laid.Profile)
 	files = make([][]byte, len(r.Plans))
 	for i := 0; i < len(files) && err == nil; i++ {
-		files[i], err = r.Plans[i].Write(image, r.Parts[i].First, shift)
+		files[i], err = r.Plans[i].Write(r.Graphs, image, r.Parts[i].First, shift)
 	}
 	return files, err
 }

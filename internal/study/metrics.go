@@ -66,12 +66,12 @@ func (m *measurement) functions(p *placed) []function {
 	for f, stack := range m.run.Stack {
 		functions[f].Stack = stack
 	}
-	for f, calls := range m.run.Calls {
+	for f, calls := range p.calls {
 		functions[f].Calls = calls
 	}
-	for f, fixed := range m.run.Fixed {
+	for f, fixed := range p.fixed {
 		fn := &functions[f]
-		fn.Branches, fn.takenBound, fn.unmoved = fn.Plus(fixed), fn.takenBound+fixed.Taken(), m.run.Unmoved[f]
+		fn.Branches, fn.takenBound, fn.unmoved = fn.Plus(fixed), fn.takenBound+m.run.Fixed[f].Taken(), m.run.Unmoved[f]
 	}
 	for i, step := range p.steps {
 		functions[step.Func].fetches += p.runs[i] * int64(image.Instructions(step))
@@ -94,7 +94,7 @@ func (m *measurement) tally(row *result.Row, traits setting.Traits, functions []
 	for _, f := range functions {
 		g := p.image.Program.Funcs[f.index]
 		score += cost.LLVMExtTSP().Score(g, p.profile[f.index], p.orders[f.index])
-		copied, hasCopies = copied+g.CopiedBytes(), hasCopies || len(g.Origins) > 0
+		copied, hasCopies = copied+g.CopiedBytes(), hasCopies || g.HasCopies()
 	}
 	if hasCopies {
 		row.SetCount(result.CopiedBytes, copied)

@@ -7,6 +7,7 @@ import (
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/graph/copies"
 	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/source/flow"
 )
 
 // A placed is one layout with what its models counted. Candidates with equal layouts share one.
@@ -14,11 +15,15 @@ type placed struct {
 	image  *cost.Image
 	orders [][]int // by function
 	steps  []cfg.Step
-	copies *copies.Table // nil unless the program runs, and has copies
+	// These are nil unless the program runs, and has such.
+	splices *copies.SpliceTable
+	copies  *copies.Table
 
 	// The measured run, through the copies if there are any.
 	profile cfg.Profile
 	runs    []int64 // by step
+	calls   []int64 // by function, as is the next
+	fixed   []cost.Branches
 
 	counts [][][]int64 // by model, metric and row: one for each function, or one in all
 	misses [][]int64   // by model and step; only for caches, and if it is described
@@ -28,7 +33,11 @@ type placed struct {
 func place(s *source.Subject, laid source.LaidOut) *placed {
 	p := &placed{image: cost.Place(laid.Graphs, laid.Layout, laid.Profile), orders: laid.Orders(laid.Graphs), steps: s.Steps}
 	if s.Steps != nil && laid.Graphs.HasCopies() {
-		p.copies = copies.NewTable(laid.Graphs, s.Steps)
+		if laid.Graphs.HasSplices() {
+			p.splices = copies.NewSpliceTable(s.Graphs, laid.Graphs, s.Steps)
+			p.steps = p.splices.Steps
+		}
+		p.copies = copies.NewTable(laid.Graphs, p.steps)
 		p.steps = p.copies.Steps
 	}
 	return p
@@ -40,8 +49,16 @@ func (p *placed) throughCopies(readers []reader) reader {
 		translator, translated := p.copies.Translator(), newBroadcast(readers)
 		defer translated.close()
 		p.runs = make([]int64, len(p.steps))
-		var own []uint32
+		var splicer *copies.SpliceTranslator
+		if p.splices != nil {
+			splicer = p.splices.Translator()
+		}
+		var spliced, own []uint32
 		for steps := range chunks {
+			if splicer != nil {
+				spliced = splicer.Translate(spliced[:0], steps)
+				steps = spliced
+			}
 			own = translator.Translate(own[:0], steps)
 			for _, step := range own {
 				p.runs[step]++
@@ -53,7 +70,10 @@ func (p *placed) throughCopies(readers []reader) reader {
 
 // count takes the counts of a finished run. With no steps to follow, those of copies are estimates.
 func (p *placed) count(run *source.Measured) {
-	if p.copies != nil {
+	if p.calls, p.fixed = run.Calls, run.Fixed; p.splices != nil {
+		p.profile = copies.Tally(p.image.Program, p.steps, p.runs)
+		p.calls, p.fixed = flow.OffGraph(len(p.profile), p.steps, p.runs)
+	} else if p.copies != nil {
 		p.profile = copies.Split(p.image.Program, run.Profile, p.copies.Crossings(p.runs))
 	} else {
 		p.profile, p.runs = copies.Split(p.image.Program, run.Profile, nil), run.Steps

@@ -21,6 +21,7 @@ type Set struct {
 
 	// These are sizes in bytes. A short jump or branch reaches from ShortReach before its end to less than that after.
 	ShortJump, LongJump, LongBranch, ShortReach, LongestNop int
+	ReturnSlot                                              int // the bytes of the stack that a call takes
 	// EntryAlign is how clang aligns a function's first piece, whatever its flags, unless it was optimised for size.
 	EntryAlign int
 
@@ -66,6 +67,31 @@ type Editor interface {
 	// ComputesWith reports whether code plainly adds to, subtracts from or reads through an address that it finds in a register.
 	ComputesWith(code []byte, register int) bool
 	Relocation(kind uint32) Relocation
+
+	StackUse(instruction []byte) StackUse
+	// What follows serves inlining. It changes no register but the stack pointer, and only a guard changes flags. Sizes do not depend on distances.
+	AppendCall(code []byte, displacement int) []byte
+	// AppendSlot appends what takes up the stack's slot for a return address, or gives it back.
+	AppendSlot(code []byte, takes bool) []byte
+	// AppendStoreReturn appends what moves the return address, just after a call, into the slot above a frame of some depth.
+	AppendStoreReturn(code []byte, depth int) []byte
+	// AppendIndirect appends a call or a jump by the pointer of an indirect transfer, which starts some bytes before it.
+	AppendIndirect(code, transfer []byte, before int, isCall bool) []byte
+	// AppendGuard appends a test of that pointer, which may write just below the stack. The target is an address, or
+	// else a distance from the test's start. It appends nothing for a transfer that cannot be tested.
+	AppendGuard(code, transfer []byte, before, target int, isAddress bool) []byte
+	// Mismatch returns a branch that is taken if a guard finds another pointer.
+	Mismatch() []byte
+}
+
+// A StackUse is what an instruction does with the stack pointer, beside what a call or a return always does.
+type StackUse struct {
+	IsKnown   bool // it does no more than the other fields say
+	Grows     int  // the frame, by so many bytes
+	Addresses bool // the stack, at Offset from its pointer
+	Offset    int
+	// MayStartChain is set if it copies the stack pointer to the register that links frames.
+	MayStartChain bool
 }
 
 // A Dispatch is the way to an indirect transfer's target.

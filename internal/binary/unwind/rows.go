@@ -54,8 +54,11 @@ func (f *FDE) Rows() ([]Row, error) {
 }
 
 func (c *cie) initialState() (*State, error) {
-	rows, err := run(c.initial, 0, &State{})
-	return rows[len(rows)-1].State, err
+	if c.state == nil {
+		rows, err := run(c.initial, 0, &State{})
+		c.state, c.stateErr = rows[len(rows)-1].State, err
+	}
+	return c.state, c.stateErr
 }
 
 func run(program []byte, addr int, initial *State) ([]Row, error) {

@@ -40,10 +40,12 @@ type FDE struct {
 
 type cie struct {
 	at                    int
-	codeAlign             int
+	codeAlign, dataAlign  int
 	hasData, isSignal     bool
 	addresses, lsdaFormat encoding
 	initial               []byte
+	state                 *State // that it gives, once that is known
+	stateErr              error
 }
 
 // Parse reads a table that is loaded at an address. With an error it returns the entries before the fault.
@@ -86,8 +88,7 @@ func (t *Table) readCIE(r *reader, at int) *cie {
 		r.fail(fmt.Errorf("a CIE has version %d", version))
 	}
 	letters := r.bytes(1 + bytes.IndexByte(r.data[min(r.at, len(r.data)):], 0))
-	c.codeAlign = r.unsigned()
-	r.signed()   // the factor of offsets
+	c.codeAlign, c.dataAlign = r.unsigned(), r.signed()
 	r.unsigned() // the register with the return address
 	end := 0
 	for i, letter := range letters {

@@ -97,7 +97,7 @@ func (e *encoding) computesWith(register int) bool {
 
 // sets reports whether an instruction is one of the common ones that overwrite a register.
 func (e *encoding) sets(register int) bool {
-	const opPop, opXor = 0x58, 0x31
+	const opXor = 0x31
 	switch op := e.opcode; {
 	case e.isVector:
 		return false
@@ -105,7 +105,7 @@ func (e *encoding) sets(register int) bool {
 		return e.extended(byte(op), rexB) == register
 	case op == opLoad, op == opAddress, op == opSignExtend, op&^9 == 0x1b6: // the last are movzx and movsx
 		return e.register() == register
-	case op == 0x89, op == 0xc7, op == opXor:
+	case op == opStore, op == 0xc7, op == opXor:
 		return e.mode() == 3 && e.base() == register
 	}
 	return false
@@ -133,7 +133,7 @@ func (e *encoding) registers() (named []int, isPlain bool) {
 		return nil, false
 	case op&^7 == opMoveConstant:
 		return []int{e.extended(byte(op), rexB)}, true
-	case isArithmetic && op&1 == 1, op == opSignExtend, op == 0x85, op == 0x89, op == opLoad, op == opAddress, op == 0x1b7, op == 0x1bf,
+	case isArithmetic && op&1 == 1, op == opSignExtend, op == 0x85, op == opStore, op == opLoad, op == opAddress, op == 0x1b7, op == 0x1bf,
 		(op == 0x1b6 || op == 0x1be) && (e.mode() != 3 || e.rex != 0 || e.base() < 4): // a byte register such as %ah has another's number
 		named = []int{e.register()}
 	case op == 0x81, op == 0x83, op == 0xc1, op == 0xc7, op == 0xff && e.register()&7 < 2, (op == 0x80 || op == 0xc6) && e.mode() != 3:

@@ -15,7 +15,7 @@ import (
 // AMD64 is the set.
 var AMD64 = &isa.Set{
 	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Disassemble: Disassemble, IsPadding: IsPadding,
-	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, EntryAlign: 16, Editor: editor{},
+	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, ReturnSlot: word, EntryAlign: 16, Editor: editor{},
 }
 
 const shortJump, longestNop = 2, len(nops) - 1

@@ -48,6 +48,7 @@ func TestCompiledCodeBehavesAsBefore(t *testing.T) {
 			}
 			printed := f.check(trial{file, markedToMove, c.strips})
 			assert.Contains(t, printed, "stepped=1 lost=0")
+			assert.Regexp(t, `frames=2\d 1,`, printed)
 			assert.Contains(t, printed, "equal=11111111111") // the last, of an IFUNC, depends on the linker
 			assert.True(t, strings.HasSuffix(printed, "terminated\n"), printed)
 		})

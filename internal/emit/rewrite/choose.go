@@ -83,6 +83,7 @@ func (p *Plan) examine(f *function, seesAllPointers bool) (stays string) {
 		return noRoom
 	}
 	p.measure(f)
+	p.findJoints(f)
 	return ""
 }
 

@@ -1,12 +1,9 @@
 package rewrite
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/binary/isa"
 )
@@ -15,7 +12,9 @@ import (
 func (w *writer) place(addr int) int {
 	if f := w.funcAt(addr); f.moves() && w.blocks != nil {
 		if b, hasCopy := f.blockOf(addr - f.addr); hasCopy {
-			return w.addrOf(f, b) + f.code.Grown(f.code.Blocks[b].Offset, addr-f.addr)
+			offset := f.code.Grown(f.code.Blocks[b].Offset, addr-f.addr)
+			piece := w.spliced[f.index].Contexts[0].PieceAt(b, offset)
+			return w.addrOf(f, piece.Index) + offset - piece.From
 		}
 	}
 	return addr
@@ -66,61 +65,6 @@ func (w *writer) appendInstruction(code []byte, f *function, block *binary.Block
 		code = editor.AppendJump(code, w.Set.LongJump, distance(w.place(next), w.Set.LongJump))
 	}
 	return code
-}
-
-// A slot is a block of the layout. It is a copy of the function's block origin, or that itself.
-type slot struct {
-	*cost.Placed
-	f             *function
-	graph         *cfg.Graph
-	block, origin int
-}
-
-// writeCode writes all blocks, and cuts them into fragments.
-func (w *writer) writeCode(graphs []*cfg.Graph) error {
-	var slots []slot
-	for i, g := range graphs {
-		for b := range g.Blocks {
-			slots = append(slots, slot{&w.blocks[i][b], w.moved[i], g, b, g.Origin(b)})
-		}
-	}
-	slices.SortFunc(slots, func(a, b slot) int { return cmp.Compare(a.Position, b.Position) })
-	for i, s := range slots {
-		addr := w.addrOf(s.f, s.block)
-		w.code = w.Set.Editor.AppendNops(w.code, addr-w.codeAddr-len(w.code))
-		if i == 0 || slots[i-1].f != s.f {
-			w.fragments = append(w.fragments, &fragment{f: s.f, start: addr})
-		}
-		fragment := w.fragments[len(w.fragments)-1]
-		w.writeBlock(s, fragment)
-		if fragment.end = w.codeAddr + len(w.code); fragment.end != addr+s.Size {
-			return fmt.Errorf("%s: block %d takes %d bytes, but %d were simulated", s.graph.Name, s.block, fragment.end-addr, s.Size)
-		}
-	}
-	return nil
-}
-
-func (w *writer) writeBlock(s slot, fragment *fragment) {
-	block, editor := &s.f.code.Blocks[s.origin], w.Set.Editor
-	for at, in := range w.instructions(s.f.bytes[:block.BodyEnd()], block.Offset) {
-		fragment.describe(w.codeAddr+len(w.code), s.f.addr+at)
-		w.code = w.appendInstruction(w.code, s.f, block, at, in)
-	}
-	if w.runsOut(s.f, block) {
-		fragment.describe(w.codeAddr+len(w.code)-w.Set.LongJump, s.f.addr+block.End())
-	}
-	distance := func(edge, size int) int {
-		return w.addrOf(s.f, s.graph.Edges[edge].To) - (w.codeAddr + len(w.code) + size)
-	}
-	if s.Branch != cfg.None || s.Jump != cfg.None || s.Fall != cfg.None && s.Padding > 0 {
-		fragment.describe(w.codeAddr+len(w.code), s.f.addr+block.BodyEnd())
-	}
-	if size := int(s.BranchSize); s.Branch != cfg.None {
-		w.code = editor.AppendBranch(w.code, s.f.bytes[block.BodyEnd():], s.Branch == s.graph.Out(s.block)[0], size, distance(s.Branch, size))
-	}
-	if size := int(s.JumpSize); s.Jump != cfg.None {
-		w.code = editor.AppendJump(w.code, size, distance(s.Jump, size))
-	}
 }
 
 // movePointers changes each proved pointer, wherever it is.

@@ -1,9 +1,8 @@
 package rewrite
 
 import (
-	"sort"
-
 	"github.com/tracesched/tracesched/internal/binary/unwind"
+	"github.com/tracesched/tracesched/internal/graph/splice"
 )
 
 // A fragment is new code of one function that stands together. It has unwind tables and a symbol of its own.
@@ -15,27 +14,70 @@ type fragment struct {
 	isListed   []bool            // by site: the old table covers it
 }
 
-// describe notes that the new code from an address on unwinds as the old code does at another.
-func (g *fragment) describe(addr, old int) {
-	if rows := g.f.rows; rows != nil {
-		state := rows[sort.Search(len(rows), func(i int) bool { return rows[i].Addr > old })-1].State
-		if g.rows == nil {
-			g.rows = []unwind.Row{{Addr: g.start, State: state}}
-		} else if g.rows[len(g.rows)-1].State != state {
-			g.rows = append(g.rows, unwind.Row{Addr: addr, State: state})
+// An unwinding is what the tables say of one place.
+type unwinding struct {
+	state    *unwind.State // nil if the function has none
+	site     unwind.CallSite
+	isListed bool
+}
+
+// unwinding returns that of the code at an offset of a context's function.
+func (w *writer) unwinding(c *splice.Context, offset int) unwinding {
+	f := w.source(c)
+	if c.Caller != nil {
+		u := w.unwindingOfCaller(c)
+		if c.HasSlot {
+			u.state = f.fde.Joined(u.state, f.stateAt(offset))
 		}
+		return u
 	}
-	if g.f.lsda == nil {
-		return
+	// An exception passes through code that took a tail call's place, since the function had ended.
+	u := unwinding{state: f.stateAt(offset), isListed: true}
+	if !c.IsInlined {
+		u.site, u.isListed = f.siteAt(offset)
 	}
-	sites, site := g.f.lsda.Sites, unwind.CallSite{Start: addr}
-	i := sort.Search(len(sites), func(i int) bool { return sites[i].End > old })
-	isListed := i < len(sites) && sites[i].Start <= old
-	if isListed {
-		site.Pad, site.Action = sites[i].Pad, sites[i].Action
+	return u
+}
+
+// unwindingOfCaller returns that of the call which an inlined context stands for.
+func (w *writer) unwindingOfCaller(c *splice.Context) unwinding {
+	return w.unwinding(c.Caller, w.source(c.Caller).code.Joints[c.Call].Offset)
+}
+
+// unwindingBefore returns that at the start of a piece that is not code.
+func (w *writer) unwindingBefore(piece *splice.Piece) unwinding {
+	u := w.unwinding(piece.Context, w.stop(piece))
+	switch {
+	case piece.Op == splice.StoreReturn:
+		u.state = u.state.Deeper(w.Set.ReturnSlot)
+	case piece.Op == splice.Call && piece.Depth == 0 && piece.Next[0].Context != piece.Context: // the slot has been given back
+		return w.unwindingOfCaller(piece.Context)
 	}
-	if last := len(g.sites) - 1; last < 0 || g.isListed[last] != isListed || g.sites[last].Pad != site.Pad || g.sites[last].Action != site.Action {
-		g.sites, g.isListed = append(g.sites, site), append(g.isListed, isListed)
+	return u
+}
+
+// unwindingAfter returns that of a piece's last jumps.
+func (w *writer) unwindingAfter(piece *splice.Piece) unwinding {
+	switch {
+	case piece.Op == splice.TakeSlot:
+		return w.unwinding(piece.Next[0].Context, 0)
+	case piece.Op == splice.GiveSlot, piece.Op == splice.Call && piece.Next[0].Context != piece.Context:
+		return w.unwindingOfCaller(piece.Context)
+	}
+	return w.unwinding(piece.Context, w.stop(piece))
+}
+
+// describe notes how the new code unwinds from an address on.
+func (w *writer) describe(addr int, u unwinding) {
+	g := w.fragments[len(w.fragments)-1]
+	if last := len(g.rows) - 1; u.state != nil && last < 0 {
+		g.rows = []unwind.Row{{Addr: g.start, State: u.state}}
+	} else if u.state != nil && g.rows[last].State != u.state {
+		g.rows = append(g.rows, unwind.Row{Addr: addr, State: u.state})
+	}
+	last := len(g.sites) - 1
+	if g.f.lsda != nil && (last < 0 || g.isListed[last] != u.isListed || g.sites[last].Pad != u.site.Pad || g.sites[last].Action != u.site.Action) {
+		g.sites, g.isListed = append(g.sites, unwind.CallSite{Start: addr, Pad: u.site.Pad, Action: u.site.Action}), append(g.isListed, u.isListed)
 	}
 }
 

@@ -64,7 +64,7 @@ func rewriteAll(data []byte) ([]byte, error) {
 			layout = append(layout, cfg.Slot{Func: i, Block: b})
 		}
 	}
-	return plan.Write(cost.Place(program, layout, nil), 0, 0)
+	return plan.Write(program, cost.Place(program, layout, nil), 0, 0)
 }
 
 // Most bytes of a file do not matter, so this aims at the headers too.

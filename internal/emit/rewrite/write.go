@@ -8,7 +8,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/graph/splice"
 )
 
 // The sections that a rewritten file gains, beside new unwind tables.
@@ -23,6 +25,9 @@ type writer struct {
 	*Plan
 	blocks    [][]cost.Placed // by moved function
 	imageAddr int             // of the first of those, in the image
+	graphs    []*cfg.Graph
+	spliced   []*splice.Function // by moved function
+	first     int                // the index of the first of those, in the program
 
 	old       []byte // the file's contents, as they are being changed
 	codeAddr  int
@@ -31,18 +36,18 @@ type writer struct {
 	toShadow  map[*elf.Section]int // how far each is from its shadow
 }
 
-// Write returns the new file. The image has the functions of [Plan.Relocate]'s new object from
-// the index first on. Their code starts shift bytes past a page, which must be whole cache lines,
+// Write returns the new file. The program and the image that was made from it have the functions of [Plan.Relocate]'s new
+// object from the index first on. Their code starts shift bytes past a page, which must be whole cache lines,
 // or further if a function needs more alignment.
-func (p *Plan) Write(image *cost.Image, first, shift int) ([]byte, error) {
-	data, err := p.write(image, first, shift)
+func (p *Plan) Write(program *cfg.Program, image *cost.Image, first, shift int) ([]byte, error) {
+	data, err := p.write(program, image, first, shift)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Path, err)
 	}
 	return data, nil
 }
 
-func (p *Plan) write(image *cost.Image, first, shift int) ([]byte, error) {
+func (p *Plan) write(program *cfg.Program, image *cost.Image, first, shift int) ([]byte, error) {
 	if shift < 0 || shift%lineSize != 0 {
 		return nil, fmt.Errorf("a shift of %d bytes would not keep functions aligned", shift)
 	}
@@ -52,6 +57,11 @@ func (p *Plan) write(image *cost.Image, first, shift int) ([]byte, error) {
 	w := &writer{
 		Plan: p, blocks: image.Blocks[first:][:len(p.moved)], imageAddr: math.MaxInt,
 		old: slices.Clone(p.container.data), codeAddr: p.container.freeAddr() + shift, toShadow: map[*elf.Section]int{},
+	}
+	w.graphs, w.first = image.Program.Funcs[first:][:len(p.moved)], first
+	original := splice.Of(program)
+	for i, g := range w.graphs {
+		w.spliced = append(w.spliced, original.Function(first+i, g.Splices))
 	}
 	imageEnd := 0
 	for _, block := range slices.Concat(w.blocks...) {
@@ -64,7 +74,7 @@ func (p *Plan) write(image *cost.Image, first, shift int) ([]byte, error) {
 		shadows.data = append(shadows.data, w.shadow(section)...)
 	}
 	w.movePointers()
-	if err := w.writeCode(image.Program.Funcs[first:][:len(p.moved)]); err != nil {
+	if err := w.writeCode(); err != nil {
 		return nil, err
 	}
 	w.leadToNewCode()

@@ -24,7 +24,7 @@ func SamplePaths(p *cfg.Program, t *cfg.Timeline) []Paths {
 	a := newActivations(p, p.Blocks())
 	// A mark is 1 more than the index of the activation's last crossing. One from before a gap is stale.
 	staleUpTo, burstOf := make([]uint32, len(p.Funcs)), make([]int, len(p.Funcs))
-	for burst, steps := range bursts(t) {
+	for burst, steps := range bursts(t, sampleSteps) {
 		for _, step := range steps {
 			m, s := &moves[step], &t.Steps[step]
 			own, mark := &paths[s.Func], a.begin(m)
@@ -44,8 +44,8 @@ func SamplePaths(p *cfg.Program, t *cfg.Timeline) []Paths {
 	return paths
 }
 
-func bursts(t *cfg.Timeline) (chosen [][]uint32) {
-	if t.Length <= sampleSteps {
+func bursts(t *cfg.Timeline, steps int) (chosen [][]uint32) {
+	if t.Length <= int64(steps) {
 		return [][]uint32{slices.Concat(t.Stretches...)}
 	}
 	var all [][]uint32
@@ -53,7 +53,7 @@ func bursts(t *cfg.Timeline) (chosen [][]uint32) {
 		all = slices.AppendSeq(all, slices.Chunk(stretch, burstSteps))
 	}
 	random := rand.NewPCG(1, 1) // evenly spaced bursts could keep in step with the program's phases
-	for i, n := 0, min(len(all), sampleSteps/burstSteps); i < n; i++ {
+	for i, n := 0, min(len(all), steps/burstSteps); i < n; i++ {
 		from, to := i*len(all)/n, (i+1)*len(all)/n
 		chosen = append(chosen, all[from+int(random.Uint64()%uint64(to-from))])
 	}

@@ -22,10 +22,7 @@ type Counts struct {
 // Count adds up the translator's run.
 func (t *Translator) Count() *Counts {
 	n := len(t.Funcs)
-	c := &Counts{
-		Profile: cfg.NewProfile(t.Program.Program), Steps: make([]int64, len(t.Steps)),
-		Calls: make([]int64, n), Fixed: make([]cost.Branches, n), Unmoved: make([]int64, n), sites: make([][]cfg.CallSite, n),
-	}
+	c := &Counts{Profile: cfg.NewProfile(t.Program.Program), Steps: make([]int64, len(t.Steps)), Unmoved: make([]int64, n), sites: make([][]cfg.CallSite, n)}
 	for i := range t.run.Ranges {
 		for _, step := range t.stepsOf(t.own[i]) {
 			c.Steps[step] += t.run.Ranges[i].Count
@@ -35,7 +32,21 @@ func (t *Translator) Count() *Counts {
 	for _, counts := range c.Profile {
 		counts.SumCalls()
 	}
+	c.Calls, c.Fixed = OffGraph(n, t.Steps, c.Steps)
 	return c
+}
+
+// OffGraph returns the Calls and the Fixed transfers of some functions, whose steps ran so often.
+func OffGraph(funcs int, steps []cfg.Step, runs []int64) (calls []int64, fixed []cost.Branches) {
+	calls, fixed = make([]int64, funcs), make([]cost.Branches, funcs)
+	for i, s := range steps {
+		if s.End == cfg.EndOther {
+			addFixed(&fixed[s.Func], s.Transfer, s.IsBackward, runs[i])
+		} else if s.Transfer == cfg.DirectCall || s.Transfer == cfg.IndirectCall {
+			calls[s.Func] += runs[i]
+		}
+	}
+	return calls, fixed
 }
 
 // AddSites gives the graphs the places of the run's calls.
@@ -61,12 +72,7 @@ func (t *Translator) add(c *Counts, index int, s *cfg.Step) {
 	switch s.End {
 	case cfg.EndEdge:
 		counts.Edges[s.Edge] += r.Count
-	case cfg.EndOther:
-		addFixed(&c.Fixed[s.Func], s.Transfer, r.IsBackward, r.Count)
 	case cfg.EndCall:
-		if s.Transfer == cfg.DirectCall || s.Transfer == cfg.IndirectCall {
-			c.Calls[s.Func] += r.Count
-		}
 		if r.Target.Object == cfg.None {
 			break
 		}

@@ -138,6 +138,7 @@ func (p *Program) locate(run Run, a recording.Address) (f, offset int) {
 type observed struct {
 	binary.Observed
 	source *binary.Func
+	object *binary.Object
 }
 
 func (p *Program) takeApart(training []Run) {
@@ -152,7 +153,7 @@ func (p *Program) takeApart(training []Run) {
 				continue
 			}
 			if seen[f] == nil {
-				seen[f] = &observed{source: source}
+				seen[f] = &observed{source: source, object: &run.Objects[r.Start.Object]}
 			}
 			r.AddTo(&seen[f].Observed, source)
 		}
@@ -161,7 +162,12 @@ func (p *Program) takeApart(training []Run) {
 		if own := &p.fragments[f]; own.Apart != nil {
 			own.code = own.Apart
 		} else if s := seen[f]; s != nil {
-			*own = fragment{binary.TakeApart(p.set, s.source, s.Observed), s.source}
+			if *own = (fragment{binary.TakeApart(p.set, s.source, s.Observed), s.source}); own.code != nil {
+				own.code.FindJoints(p.set, own.Code, binary.Surroundings{StubAt: func(offset int) []byte {
+					jump, _ := s.object.StubAt(p.set, own.Offset+offset)
+					return jump
+				}})
+			}
 		}
 	})
 }

@@ -26,6 +26,7 @@ type Translator struct {
 	own, expanded []expansion
 	lists         []uint32
 	numbers       map[cfg.Step]uint32
+	pastStubs     map[recording.Address]recording.Address
 }
 
 // An expansion is the steps of a range: the first two, and where in lists all are.
@@ -37,6 +38,7 @@ type expansion struct {
 // Translator returns one for a run that the program was made from.
 func (p *Program) Translator(run Run) *Translator {
 	t := &Translator{Program: p, run: run, expanded: make([]expansion, len(run.Ranges)), numbers: make(map[cfg.Step]uint32, len(run.Ranges))}
+	t.findStubs()
 	for i := range run.Ranges {
 		from := len(t.lists)
 		t.walk(&run.Ranges[i])
@@ -126,7 +128,7 @@ func (t *Translator) walk(r *recording.Range) {
 		}
 		t.emit(cfg.Step{
 			Func: f, Block: b, Offset: offset, Size: r.Size, End: t.ending(r, f), Edge: cfg.None,
-			Instructions: int32(r.Instructions), First: r.First, Last: r.Last, Transfer: r.Transfer,
+			Instructions: int32(r.Instructions), First: r.First, Last: r.Last, Transfer: r.Transfer, IsBackward: r.IsBackward, Callee: t.callee(r, f),
 		})
 	}
 	if r.Transfer <= cfg.NotTaken || r.Target.Object == cfg.None || len(t.lists) == before || t.Steps[t.lists[len(t.lists)-1]].End == cfg.EndEdge {
@@ -174,7 +176,7 @@ func (t *Translator) fallOut(f, b, offset int) {
 func (t *Translator) stretch(f, b, from, to int) cfg.Step {
 	fn := t.fragments[f].code
 	first, end := fn.Index(from), fn.Index(to)
-	s := cfg.Step{Func: f, Block: b, Offset: fn.Grown(fn.Blocks[b].Offset, from), Size: fn.Grown(from, to), Edge: cfg.None, Instructions: int32(end - first)}
+	s := cfg.Step{Func: f, Block: b, Offset: fn.Grown(fn.Blocks[b].Offset, from), Size: fn.Grown(from, to), Edge: cfg.None, Instructions: int32(end - first), Callee: cfg.None}
 	if first+1 < len(fn.Starts) {
 		s.First = uint8(fn.Starts[first+1] - fn.Starts[first])
 	}
@@ -220,7 +222,7 @@ func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
 			s.Transfer = cfg.IndirectJump
 			t.cross(s, nth)
 		default:
-			s.End, s.Transfer = t.ending(r, f), r.Transfer
+			s.End, s.Transfer, s.IsBackward, s.Callee = t.ending(r, f), r.Transfer, r.IsBackward, t.callee(r, f)
 			if t.emit(s); goesOn {
 				t.fallOut(f, b, end)
 			}

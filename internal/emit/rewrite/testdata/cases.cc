@@ -160,9 +160,15 @@ KEEP int moved_unexpected(int n) {
 
 // Other ways up the stack.
 
+static void *outermost;
+
+// It reports whether the walk ends where main's did.
 KEEP int moved_backtrace(int n) {
+  if (n > 0) return HIDE(moved_backtrace(n - 1));
   void *frames[64];
-  return n == 0 ? backtrace(frames, 64) : HIDE(moved_backtrace(n - 1));
+  int count = backtrace(frames, 64);
+  printf("frames=%d ", count);
+  return (outermost = outermost ? outermost : frames[count - 1]) == frames[count - 1];
 }
 
 static jmp_buf escape;
@@ -232,10 +238,44 @@ static void on_step(int, siginfo_t *, void *context) {
   lost += !found || found != expected;
 }
 
+// Callees of each shape that can be inlined, and one that cannot. Training takes only their first paths.
+KEEP int moved_stackless(int n) { return n < TRAINED ? n + 1 : sink * n; }
+KEEP int moved_saving(int n) {
+  int a = moved_stackless(n), b = moved_stackless(a);
+  return a > TRAINED + 1 ? moved_stackless(a * b) + a + n : a - b;
+}
+KEEP int moved_with_arguments(int a, int b, int c, int d, int e, int f, int g, int h) {
+  volatile int locals[4] = {a, b + c, d + e, f};
+  return a & 4 ? moved_saving(h) + locals[a & 3] + g : moved_leaf(g) + h;
+}
+KEEP int moved_tail(int n) { return n & 8 ? moved_stackless(n) : moved_saving(n + 1); }
+KEEP int moved_tail_by_pointer(int n) { return HIDE(n < TRAINED ? &moved_saving : &moved_tail)(n); }
+KEEP int moved_knows_caller(int n) { return n + (*((unsigned char *)__builtin_return_address(0) - 5) == 0xe8); }
+KEEP int moved_calls(int n) {
+  int kept = moved_tail(n) * 3 + moved_tail_by_pointer(n);
+  return moved_with_arguments(n, 1, 2, 3, 4, 5, kept, n + 2) + HIDE(n & 2 ? &moved_tail : &moved_stackless)(kept) + moved_knows_caller(n) + kept;
+}
+
+KEEP int moved_throws_late(int n) {
+  int kept = moved_saving(n);
+  if (n % 5 == 2) throw n;
+  return moved_stackless(kept) + n;
+}
+KEEP int moved_passes_on(int n) { return moved_throws_late(n) + moved_throws_late(n + 1) * n; }
+KEEP int moved_passes_twice(int n) { return moved_passes_on(n) + n; }
+KEEP int moved_catch_inlined(int n) {
+  int a = HIDE(n * 3), b = HIDE(n * 5), c = HIDE(n * 7);
+  try {
+    return moved_passes_twice(n) + moved_stackless(n);
+  } catch (int thrown) {
+    return thrown + a + b * c;
+  }
+}
+
 KEEP int moved_stepper(int n) {
   caller = uintptr_t(__builtin_return_address(0)), steps = lost = 0;
   if (n == 11) set_trap_flag();
-  int sum = moved_switch(n) + moved_cold(n) + label_table(n) + label_differences(n);
+  int sum = moved_switch(n) + moved_cold(n) + label_table(n) + label_differences(n) + moved_calls(n) + moved_calls(n - 10);
   caller = 0;
   return sum;
 }
@@ -301,8 +341,10 @@ KEEP int moved_through_peer(int n) {
 
 int main(int, char **argv) {
   static const function cases[] = {moved_switch, moved_cold, label_table, label_differences, moved_catch, moved_unexpected, moved_backtrace,
-                                   moved_setjmp, moved_signal, moved_cancel, moved_step, moved_pointers, moved_loader, moved_through_peer};
+                                   moved_setjmp, moved_signal, moved_cancel, moved_step, moved_pointers, moved_loader, moved_through_peer,
+                                   moved_calls, moved_catch_inlined};
   int count = atoi(argv[1]);
+  moved_backtrace(0);
   for (function f : cases) {
     for (int n = 0; n < count; n++) printf("%d, ", f(n));
     puts("");

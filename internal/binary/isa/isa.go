@@ -66,6 +66,7 @@ type Editor interface {
 	AppendDisplaced(code, load []byte, by int) []byte
 	// ComputesWith reports whether code plainly adds to, subtracts from or reads through an address that it finds in a register.
 	ComputesWith(code []byte, register int) bool
+	Access(instruction []byte, register int) Access
 	Relocation(kind uint32) Relocation
 
 	StackUse(instruction []byte) StackUse
@@ -97,14 +98,26 @@ type StackUse struct {
 // A Dispatch is the way to an indirect transfer's target.
 type Dispatch struct {
 	IsLoaded bool // it comes straight from memory, with no arithmetic
-	// Load is the instruction that reads it from a table, or None. What it reads serves the transfer alone.
+	// Load is the instruction that reads it from a table, or None. What it reads serves the transfer alone, unless it MayBeKept.
 	Load int
 	// The table is at the address Table, and has addresses of 64 bits. Or it IsRelative:
 	// it is where the register Base points, and has distances from there of 32 bits.
 	Table      int
 	IsRelative bool
 	Base       int
+	// MayBeKept is set if the target is left in the register Base, which carries no arguments. A program with computed gotos could look at it.
+	MayBeKept bool
 }
+
+// An Access is what an instruction does to a register's value.
+type Access uint8
+
+// The accesses.
+const (
+	MayRead Access = iota
+	Ignores
+	Overwrites
+)
 
 // A Relocation is a class of the kinds that ELF has for the set.
 type Relocation uint8

@@ -13,9 +13,12 @@ const (
 	opMoveConstant                                  = 0xb8 // plus its register
 )
 
-// Dispatch knows the two forms in which GCC and LLVM compile a switch:
+// Dispatch knows the forms in which GCC and LLVM compile a switch or a computed goto:
 //
 //	jmp *table(,%index,8)
+//
+//	mov table(,%index,8),%target
+//	jmp *%target
 //
 //	movslq (%base,%index,4),%target
 //	add    %base,%target
@@ -40,7 +43,10 @@ func (editor) Dispatch(instructions [][]byte) isa.Dispatch {
 	var addend int
 	switch {
 	case sum.opcode == opLoad && sum.mode() != 3 && sum.register() == target:
-		d.IsLoaded = true
+		_, scale := sum.index()
+		if d.IsLoaded = true; sum.base() == noRegister && scale == 8 && scratch>>target&1 != 0 {
+			d.Load, d.Table, d.Base, d.MayBeKept = at, sum.offset(), target, true
+		}
 		return d
 	case sum.opcode == opAddTo && sum.mode() == 3 && sum.base() == target:
 		addend = sum.register()

@@ -3,9 +3,8 @@ package x86
 import (
 	"slices"
 
-	"golang.org/x/arch/x86/x86asm"
-
 	"github.com/tracesched/tracesched/internal/binary/isa"
+	"golang.org/x/arch/x86/x86asm"
 )
 
 const (
@@ -61,7 +60,8 @@ func (e *encoding) mayNameStack() bool {
 func namesStack(code []byte) bool {
 	in, err := x86asm.Decode(code, 64)
 	return err != nil || in.Len != len(code) || slices.ContainsFunc(in.Args[:], func(a x86asm.Arg) bool {
-		return a == x86asm.RSP || a == x86asm.ESP || a == x86asm.SP || a == x86asm.SPB
+		_, isRegister := a.(x86asm.Reg)
+		return isRegister && names(a, stackPointer)
 	})
 }
 

@@ -57,6 +57,7 @@ type function struct {
 	isDecoded   bool
 	mayHoldData bool // code reads it, or takes an address within it
 	dataTaken   []takenAddress
+	drops       map[load]bool // what dropsTarget has found
 
 	stays string // why it does not move
 	// The rest is set only if it moves.

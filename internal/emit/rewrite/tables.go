@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"debug/elf"
+	"iter"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
@@ -45,7 +46,7 @@ func (p *Plan) follow(f *function, starts []int32, way isa.Dispatch) (d dispatch
 	if d.isRelative {
 		d.table, isKnown = p.findRelativeTable(f, way.Base, int(starts[0]), d)
 	} else {
-		isKnown = p.container.isFixed() && p.isAbsoluteTable(f, d)
+		isKnown = p.container.isFixed() && p.isAbsoluteTable(f, d) && (!way.MayBeKept || p.dropsTarget(f, load{d.table, way.Base}))
 	}
 	d.section = p.container.constantsAt(d.table)
 	return d, isKnown && d.section != nil
@@ -73,18 +74,26 @@ func (p *Plan) findRelativeTable(f *function, base, block int, d dispatch) (tabl
 // isAbsoluteTable reports whether a table is where the instruction says: for handlers[i-1000], that may be in another section.
 // It must have all the targets that training saw, or if there are none, start with a place in the function.
 func (p *Plan) isAbsoluteTable(f *function, d dispatch) bool {
-	data, missing := whole(p.container.from(d.table), wordSize), slices.Clone(f.targets[d.end])
-	if len(missing) == 0 {
-		return len(data) > 0 && p.funcAt(int64At(data, 0)) == f
-	}
-	for at := 0; at < len(data) && len(missing) > 0; at += wordSize {
-		entry := int64At(data, at)
-		if entry != 0 && uint(entry-p.Origin) > uint(len(p.Text)) {
-			break
+	missing := slices.Clone(f.targets[d.end])
+	for entry := range p.absoluteTable(d.table) {
+		if missing == nil {
+			return p.funcAt(entry) == f
+		} else if missing = slices.DeleteFunc(missing, func(target int) bool { return target == entry }); len(missing) == 0 {
+			return true
 		}
-		missing = slices.DeleteFunc(missing, func(target int) bool { return target == entry })
 	}
-	return len(missing) == 0
+	return false
+}
+
+// absoluteTable lists the words from an address on, as long as they are null or lead to code.
+func (p *Plan) absoluteTable(addr int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for word := range slices.Chunk(whole(p.container.from(addr), wordSize), wordSize) {
+			if entry := int64At(word, 0); entry != 0 && uint(entry-p.Origin) > uint(len(p.Text)) || !yield(entry) {
+				return
+			}
+		}
+	}
 }
 
 // shadows returns the sections that need one.

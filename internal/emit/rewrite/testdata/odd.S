@@ -233,6 +233,35 @@ END(moved_biased_call)
 	.data
 	.p2align 3
 handlers: .quad moved_double, entered_within
+
+// A computed goto whose target, on a path that training does not take, compares the label that it came by.
+CASE(keeps_label)
+	mov %edi, %ecx
+	cmp $3, %edi
+	setge %al
+	movzbl %al, %eax
+	mov .Lkept(,%rax,8), %rax
+	jmp *%rax
+1:	mov %ecx, %eax
+	ret
+2:	cmp .Lkept+8, %rax
+	sete %al
+	movzbl %al, %eax
+	ret
+END(keeps_label)
+CASE(moved_drops_label)
+	and $1, %edi
+	mov .Ldropped(,%rdi,8), %rax
+	jmp *%rax
+3:	mov $70, %eax
+	ret
+4:	lea 80(%rdi), %eax
+	ret
+END(moved_drops_label)
+	.section .rodata
+	.p2align 3
+.Lkept: .quad 1b, 2b, 1
+.Ldropped: .quad 3b, 4b, 1
 #endif
 
 	.section .data.cases

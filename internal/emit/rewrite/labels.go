@@ -1,0 +1,86 @@
+package rewrite
+
+import (
+	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/binary/isa"
+)
+
+// A computed goto that reads the shadow leaves a new address in its register, where the program could compare it with
+// an old label. So it may read the shadow only if that register is dead at every label.
+
+// A load is a table's address, with the register that is set from it.
+type load struct{ table, register int }
+
+// dropsTarget reports whether the register is dead at the table's labels: its entries in a function, and in the parts that were split off that.
+func (p *Plan) dropsTarget(f *function, l load) bool {
+	if drops, isKnown := f.drops[l]; isKnown {
+		return drops
+	}
+	isPart := map[*function]bool{f: true}
+	for _, r := range p.references {
+		if r.use == jumps && r.from == f {
+			isPart[p.funcAt(r.target)] = true
+		} else if r.use == jumps && f.addr < r.target && r.target < f.addr+f.Size {
+			isPart[r.from] = true
+		}
+	}
+	for _, targets := range f.targets {
+		for _, target := range targets {
+			isPart[p.funcAt(target)] = true
+		}
+	}
+	var labels []int
+	for target := range p.absoluteTable(l.table) {
+		if to := p.funcAt(target); to != nil && isPart[to] {
+			labels = append(labels, target)
+		}
+	}
+	if f.drops == nil {
+		f.drops = map[load]bool{}
+	}
+	f.drops[l] = p.isDead(l.register, labels)
+	return f.drops[l]
+}
+
+// isDead reports whether each way from some addresses overwrites a register that carries no arguments, before anything can read it.
+func (p *Plan) isDead(register int, waiting []int) bool {
+	for seen := map[int]bool{}; len(waiting) > 0; waiting = waiting[1:] {
+		addr := waiting[0]
+		if seen[addr] {
+			continue
+		} else if seen[addr] = true; !p.Holds(addr - p.Origin) {
+			return false
+		}
+		code := p.Text[addr-p.Origin:]
+		in, _ := p.Set.Decode(code)
+		next := addr + in.Size
+		switch access := p.Set.Editor.Access(code, register); {
+		case access == isa.Overwrites || in.Stops || in.Transfer == cfg.DirectCall && p.clobbers(next+in.Displacement, register, map[*function]bool{}):
+		case access == isa.MayRead:
+			return false
+		case in.Transfer == cfg.NotTaken:
+			waiting = append(waiting, next, next+in.Displacement)
+		case in.Transfer == cfg.DirectJump:
+			waiting = append(waiting, next+in.Displacement)
+		default:
+			waiting = append(waiting, next)
+		}
+	}
+	return true
+}
+
+// clobbers reports whether a callee may change such a register, so that no compiler keeps a value there across the call.
+func (p *Plan) clobbers(addr, register int, seen map[*function]bool) bool {
+	f := p.funcAt(addr)
+	if f == nil || seen[f] {
+		return false
+	}
+	seen[f] = true
+	for at, in := range p.instructions(f.bytes, 0) {
+		if isIndirect(in.Transfer) && in.Relative > 0 || p.Set.Editor.Access(f.bytes[at:], register) == isa.Overwrites ||
+			in.IsDirect() && p.clobbers(f.addr+at+in.Size+in.Displacement, register, seen) {
+			return true
+		}
+	}
+	return false
+}

@@ -128,7 +128,7 @@ func (g *Graph) BlockName(b int) string {
 func (g *Graph) Clone() *Graph {
 	splices := slices.Clone(g.Splices)
 	for i := range splices {
-		splices[i].Blocks = slices.Clone(splices[i].Blocks)
+		splices[i].Blocks, splices[i].Labels = slices.Clone(splices[i].Blocks), slices.Clone(splices[i].Labels)
 	}
 	return &Graph{
 		Name: g.Name, Blocks: slices.Clone(g.Blocks), Edges: slices.Clone(g.Edges), Unwinds: slices.Clone(g.Unwinds),

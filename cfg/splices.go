@@ -1,7 +1,7 @@
 package cfg
 
-// A Joint is a transfer of machine code that is no edge: a call, a return, or a jump or branch out of
-// the function. A trace stops there, unless a [Splice] carries it on.
+// A Joint is a transfer of machine code that no layout decides: a call, a return, a computed jump, or a jump or
+// branch out of the function. A trace stops there, unless a [Splice] carries it on.
 type Joint struct {
 	Block, Offset, Size int      // its bytes, within the block
 	Transfer            Transfer // a conditional branch is NotTaken
@@ -35,11 +35,12 @@ const (
 )
 
 // A Splice carries a trace through a joint, into the function that it mostly leads to. If the joint
-// goes by a pointer, that is tested first. A function's splices form a tree, since inlined blocks have joints too.
+// goes by a pointer, that is tested first, and may have several. A function's splices form a tree, since inlined blocks have joints too.
 type Splice struct {
 	Parent int    // the earlier splice whose blocks have the joint, or None for the function's own
 	Joint  int    // an index into the Joints of that function
-	Callee string // if it is empty, the joint only skips its stub
+	Callee string // if it is empty, the joint only skips its stub, or is a computed jump
+	Labels []int  // the blocks that a computed jump tests for, in order
 	Blocks []int  // those of the callee that are inlined, in ascending order; none if it is only reached directly
 	Bytes  int    // their size
 }

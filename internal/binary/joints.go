@@ -68,7 +68,7 @@ func (w *frameWalk) walk(b int) (depth int) {
 		if !use.IsKnown || use.MayStartChain && depth == w.set.ReturnSlot || w.Agrees != nil && !w.Agrees(at, depth) {
 			depth = UnknownDepth // a chain of frames must have true return addresses
 		}
-		if in.Transfer != cfg.NoTransfer && !(k.IsIndirect && at+in.Size == k.End()) {
+		if in.Transfer != cfg.NoTransfer {
 			j := w.joint(b, at, in, depth)
 			w.joints[b] = append(w.joints[b], j)
 			// A call before any frame is made is a hook's, which looks at its caller.
@@ -101,6 +101,7 @@ func (w *frameWalk) walk(b int) (depth int) {
 func (w *frameWalk) joint(b, at int, in isa.Instruction, depth int) cfg.Joint {
 	j := cfg.Joint{Block: b, Offset: at, Size: in.Size, Transfer: in.Transfer, Depth: depth}
 	switch {
+	case w.Blocks[b].IsIndirect && j.End() == w.Blocks[b].End(): // its labels can be tested for
 	case in.Transfer == cfg.Return || in.Transfer == cfg.NotTaken || !j.IsCall() && (depth != 0 || j.End() < w.Blocks[b].End()):
 		return j
 	case j.IsCall() && j.End() == w.Blocks[b].End() && w.Blocks[b].Successors == nil: // it is not meant to return

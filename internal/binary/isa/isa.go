@@ -109,6 +109,9 @@ type Dispatch struct {
 	MayBeKept bool
 }
 
+// Flags stands for the condition codes, where a register is asked for. No call, return or computed jump passes them on.
+const Flags = -1
+
 // An Access is what an instruction does to a register's value.
 type Access uint8
 

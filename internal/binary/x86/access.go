@@ -20,7 +20,9 @@ var moves = []x86asm.Op{x86asm.MOV, x86asm.MOVZX, x86asm.MOVSX, x86asm.MOVSXD, x
 
 func (editor) Access(code []byte, register int) isa.Access {
 	e, ok := parse(code)
-	if !ok || e.isVector {
+	if ok && register == isa.Flags {
+		return e.accessToFlags()
+	} else if !ok || e.isVector {
 		return isa.MayRead
 	}
 	decoded, err := x86asm.Decode(e.code, 64)
@@ -47,6 +49,30 @@ func (editor) Access(code []byte, register int) isa.Access {
 	}
 	return isa.MayRead
 }
+
+func (e *encoding) accessToFlags() isa.Access {
+	const addWithCarry, subtractWithBorrow, rotateWithCarry = 2, 3, 2 // the last is the first of two
+	in, _ := Decode(e.code)
+	op, arithmetic := e.opcode, cfg.None
+	if op < 0x40 && op&7 < 6 {
+		arithmetic = op >> 3
+	} else if op&^3 == 0x80 {
+		arithmetic = e.register() & 7
+	}
+	switch {
+	case e.isVector:
+		return isa.Ignores
+	case arithmetic == addWithCarry, arithmetic == subtractWithBorrow, in.Transfer == cfg.NotTaken, op&^15 == 0x140, op&^15 == 0x190, // cmov and set
+		(op&^1 == 0xc0 || op&^3 == 0xd0) && e.register()&6 == rotateWithCarry, slices.Contains(readFlags, op):
+		return isa.MayRead
+	case arithmetic != cfg.None, op&^1 == 0x84, op&^1 == 0xa8, op&^1 == 0xf6 && e.register()&7 == 0, in.Transfer > cfg.DirectJump: // the three are test
+		return isa.Overwrites
+	}
+	return isa.Ignores
+}
+
+// readFlags are pushf, lahf, cmc, the x87's conditional moves, syscall and adcx.
+var readFlags = []int{0x9c, 0x9f, 0xf5, 0xda, 0xdb, 0x105, 0x2f6}
 
 // names reports whether an operand is a general register or a part of it, or makes an address with it.
 func names(operand x86asm.Arg, register int) bool {

@@ -82,7 +82,10 @@ func (w *writer) writeJoint(s slot) {
 	case piece.Op == splice.TakeSlot || piece.Op == splice.GiveSlot:
 		w.code = editor.AppendSlot(w.code, piece.Op == splice.TakeSlot)
 	case piece.Op == splice.Guard:
-		target, isFixed := w.pointer(w.moved[piece.To.Func-w.first].addr), w.container.isFixed()
+		target, isFixed := w.pointer(w.oldAddr(piece.To)), w.container.isFixed()
+		if w.source(piece.Context).dispatchOf(piece.Joint) != nil {
+			target = w.place(w.oldAddr(piece.To))
+		}
 		if !isFixed {
 			target -= start
 		}
@@ -112,7 +115,16 @@ func (w *writer) pointerOf(piece *splice.Piece) (transfer []byte, addr int) {
 	if j.IsDirect() {
 		return w.stubAt(w.oldTarget(piece))
 	}
-	return f.bytes[j.Offset:j.End()], f.addr + j.Offset
+	transfer = f.bytes[j.Offset:j.End()]
+	if d := f.dispatchOf(piece.Joint); d != nil && d.load == j.Offset {
+		transfer = w.Set.Editor.AppendDisplaced(nil, transfer, w.toShadow[d.section])
+	}
+	return transfer, f.addr + j.Offset
+}
+
+func (w *writer) oldAddr(block splice.Target) int {
+	f := w.moved[block.Func-w.first]
+	return f.addr + f.code.Blocks[block.Block].Offset
 }
 
 func (w *writer) oldTarget(piece *splice.Piece) int {
@@ -126,8 +138,7 @@ func (w *writer) targetOf(s slot) int {
 	case to.Piece != nil:
 		return w.addrOf(s.f, to.Piece.Index)
 	case to.Func != cfg.None:
-		f := w.moved[to.Func-w.first]
-		return w.place(f.addr + f.code.Blocks[to.Block].Offset)
+		return w.place(w.oldAddr(to))
 	}
 	return w.place(w.oldTarget(s.piece))
 }

@@ -167,9 +167,12 @@ func (o *output) mendLoaderTables(renumber func(elf.SectionIndex) elf.SectionInd
 	}
 }
 
+// pageGroup is the bytes of pages in a row that AMD's TLBs hold in one entry, if they are aligned alike in the address space
+// and in memory. The kernel aligns a file's pages by their offsets, so those must agree with the addresses.
+const pageGroup = 1 << 15
+
 func (o *output) addSegments(added []addedSection, loads int) {
-	codePage := added[0].addr &^ (pageSize - 1)
-	toOffset := uint64(alignUp(len(o.file), pageSize) - codePage)
+	toOffset := uint64(alignUp(len(o.file), pageGroup) - added[0].addr&^(pageGroup-1))
 	put := func(addr uint64, data []byte) {
 		o.file = append(append(o.file, make([]byte, int(addr+toOffset)-len(o.file))...), data...)
 	}
@@ -198,7 +201,7 @@ func (o *output) addSegments(added []addedSection, loads int) {
 		}
 	}
 	load := func(start, end uint64, flags elf.ProgFlag) elf.Prog64 {
-		return elf.Prog64{Type: uint32(elf.PT_LOAD), Flags: uint32(flags), Off: start + toOffset, Vaddr: start, Paddr: start, Filesz: end - start, Memsz: end - start, Align: pageSize}
+		return elf.Prog64{Type: uint32(elf.PT_LOAD), Flags: uint32(flags), Off: start + toOffset, Vaddr: start, Paddr: start, Filesz: end - start, Memsz: end - start, Align: pageGroup}
 	}
 	code, end := o.sections[oldSections], uint64(len(o.file))-toOffset
 	segments := []elf.Prog64{load(code.Addr, end, elf.PF_R|elf.PF_X)}

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
@@ -32,18 +33,27 @@ func (p *Plan) findJoints(f *function) {
 			block.Inlining = cfg.NotInlinable
 		}
 	}
+	canTestLabels := sync.OnceValue(func() bool { return p.canTestLabels(f) })
 	for i := range f.code.Joints {
 		j := &f.code.Joints[i]
 		block := &f.code.Blocks[j.Block]
-		isDispatch := slices.ContainsFunc(f.dispatches, func(d dispatch) bool { return d.end == j.End() })
 		site, isListed := f.siteAt(j.Offset)
 		switch {
-		case f.rows == nil, j.Transfer == cfg.IndirectJump && (isDispatch || jumpsWithin): // it may be no tail call
+		case block.IsIndirect && !j.IsDirect() && !j.IsCall() && canTestLabels():
+		case f.rows == nil, j.Transfer == cfg.IndirectJump && (f.dispatchOf(i) != nil || jumpsWithin || block.IsIndirect): // it may be no tail call
 			j.Allows, j.Guard, j.Indirect, block.Inlining = cfg.NotInlinable, 0, 0, cfg.NotInlinable
 		case j.IsCall() && f.lsda != nil && (!isListed || site.Pad != 0): // a landing pad expects this function's own frame
 			j.Allows, block.Inlining = min(j.Allows, cfg.WithoutStack), cfg.NotInlinable
 		}
 	}
+}
+
+// dispatchOf returns that of a joint, or nil.
+func (f *function) dispatchOf(joint int) *dispatch {
+	if i := slices.IndexFunc(f.dispatches, func(d dispatch) bool { return d.end == f.code.Joints[joint].End() }); i >= 0 {
+		return &f.dispatches[i]
+	}
+	return nil
 }
 
 // stubAt returns the jump by a pointer that is all of the code at an address, and the jump's own address, or nil.

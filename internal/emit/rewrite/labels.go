@@ -1,6 +1,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary/isa"
 )
@@ -16,19 +18,7 @@ func (p *Plan) dropsTarget(f *function, l load) bool {
 	if drops, isKnown := f.drops[l]; isKnown {
 		return drops
 	}
-	isPart := map[*function]bool{f: true}
-	for _, r := range p.references {
-		if r.use == jumps && r.from == f {
-			isPart[p.funcAt(r.target)] = true
-		} else if r.use == jumps && f.addr < r.target && r.target < f.addr+f.Size {
-			isPart[r.from] = true
-		}
-	}
-	for _, targets := range f.targets {
-		for _, target := range targets {
-			isPart[p.funcAt(target)] = true
-		}
-	}
+	isPart := p.partsOf(f)
 	var labels []int
 	for target := range p.absoluteTable(l.table) {
 		if to := p.funcAt(target); to != nil && isPart[to] {
@@ -42,7 +32,60 @@ func (p *Plan) dropsTarget(f *function, l load) bool {
 	return f.drops[l]
 }
 
-// isDead reports whether each way from some addresses overwrites a register that carries no arguments, before anything can read it.
+// partsOf returns a function and all that may have been split off it.
+func (p *Plan) partsOf(f *function) map[*function]bool {
+	isPart := map[*function]bool{f: true}
+	for at, in := range p.instructions(f.bytes, 0) {
+		if in.IsDirect() && in.Transfer != cfg.DirectCall {
+			isPart[p.funcAt(f.addr+at+in.Size+in.Displacement)] = true
+		}
+	}
+	for _, r := range p.references.between(f.addr+1, f.addr+f.Size) {
+		if r.use == jumps {
+			isPart[r.from] = true
+		}
+	}
+	for _, targets := range f.targets {
+		for _, target := range targets {
+			isPart[p.funcAt(target)] = true
+		}
+	}
+	delete(isPart, nil)
+	return isPart
+}
+
+// canTestLabels reports whether a guard may come before a function's computed jumps. It changes the flags,
+// and perhaps the word below the stack, which only a function without calls can have a use for.
+func (p *Plan) canTestLabels(f *function) bool {
+	if !p.container.isFixed() && !slices.ContainsFunc(f.code.Joints, func(j cfg.Joint) bool { return j.IsCall() }) {
+		return false
+	}
+	var labels []int
+	isPart, tables := p.partsOf(f), map[int]bool{}
+	for _, d := range f.dispatches {
+		if d.isRelative && !tables[d.table] {
+			labels = append(labels, p.relativeTable(d.table)...)
+		} else if !tables[d.table] {
+			labels = slices.AppendSeq(labels, p.absoluteTable(d.table))
+		}
+		tables[d.table] = true
+	}
+	for part := range isPart {
+		for _, r := range p.referencesTo(part) {
+			if r.use == points && r.field != 0 {
+				labels = append(labels, r.target)
+			}
+		}
+	}
+	for i, j := range f.code.Joints { // the labels of any other jump must all be among those
+		if j.Transfer == cfg.IndirectJump && f.code.Blocks[j.Block].IsIndirect && f.dispatchOf(i) == nil && !f.movesLabels {
+			return false
+		}
+	}
+	return p.isDead(isa.Flags, slices.DeleteFunc(labels, func(label int) bool { return !isPart[p.funcAt(label)] }))
+}
+
+// isDead reports whether each way from some addresses overwrites the flags, or a register that carries no arguments, before anything can read it.
 func (p *Plan) isDead(register int, waiting []int) bool {
 	for seen := map[int]bool{}; len(waiting) > 0; waiting = waiting[1:] {
 		addr := waiting[0]

@@ -77,7 +77,7 @@ func addUnsampled(counts *cfg.Counts, g *cfg.Graph, own *splice.Context, old *cf
 		}
 		for nth, e := range old.Out(b) {
 			if sampled.Edges[e] == 0 {
-				counts.Edges[g.Out(pieces[len(pieces)-1].Index)[nth]] = whole.Edges[e]
+				counts.Edges[g.Out(own.Ending(b).Index)[nth]] = whole.Edges[e]
 			}
 		}
 	}

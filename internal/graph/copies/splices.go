@@ -132,14 +132,14 @@ func (r *router) route(c *splice.Context, s cfg.Step, index int) route {
 	way, own := route{from: uint32(len(r.lists)), mark: r.markOf(c, 0), to: s.Callee}, s
 	own.Func, own.Block, own.Offset = r.hosts[c], piece.Index, s.Offset-piece.From
 	nth := cfg.None
-	if s.End == cfg.EndEdge {
-		if nth, _ = slices.BinarySearch(g.Out(s.Block), s.Edge); c.Blocks[g.Edges[s.Edge].To] == nil {
-			way.mark = 0
-		}
-	} else if piece.Joint != cfg.None && s.Offset+s.Size == g.Joints[piece.Joint].End() {
+	if piece.Joint != cfg.None && s.Offset+s.Size == g.Joints[piece.Joint].End() {
 		own.Size, own.Instructions, own.Transfer, own.Callee = piece.Size-own.Offset, s.Instructions-1, cfg.NoTransfer, cfg.None
 		if nth = 0; s.Transfer == cfg.Taken {
 			nth = 1
+		}
+	} else if s.End == cfg.EndEdge {
+		if nth, _ = slices.BinarySearch(g.Out(s.Block), s.Edge); c.Blocks[g.Edges[s.Edge].To] == nil {
+			way.mark = 0
 		}
 	}
 	if nth != cfg.None {
@@ -151,30 +151,37 @@ func (r *router) route(c *splice.Context, s cfg.Step, index int) route {
 		r.lists = append(r.lists, r.number(own))
 	}
 	if nth != cfg.None {
-		r.follow(&way, piece, piece.Next[nth], s)
+		r.follow(&way, piece.Next[nth], s)
 	}
 	way.count = uint32(len(r.lists)) - way.from
 	return way
 }
 
 // follow adds the pieces that run between the code of an original step and that of the next.
-func (r *router) follow(way *route, from, piece *splice.Piece, s cfg.Step) {
-	c, inlined := from.Context, from.Inlined[from.Joint]
+func (r *router) follow(way *route, piece *splice.Piece, s cfg.Step) {
+	g, target := r.before.Funcs[s.Func], splice.Target{Func: int(s.Callee)}
+	if s.End == cfg.EndEdge {
+		target = splice.Target{Func: s.Func, Block: g.Edges[s.Edge].To}
+	}
 	for nth := 0; piece.Op != splice.Code; piece = piece.Next[nth] {
 		own := r.stepOf(piece)
-		if own.Transfer != cfg.NoTransfer {
+		switch nth = 0; {
+		case piece.Op == splice.Jump && piece.Next != nil && s.End == cfg.EndEdge:
+			nth, _ = slices.BinarySearch(g.Out(s.Block), s.Edge)
+		case own.Transfer != cfg.NoTransfer:
 			r.leave(way, piece, own, s)
 			return
-		} else if nth = 0; piece.Op == splice.Guard {
-			own.Instructions, way.skips = int32(r.before.Funcs[c.Func].Joints[piece.Joint].GuardInstructions), 2 // a stub, and an old entry
-			if int(s.Callee) != piece.To.Func {
-				nth, way.skips = 1, 0
+		case piece.Op == splice.Guard:
+			if own.Instructions = int32(g.Joints[piece.Joint].GuardInstructions); piece.To != target {
+				nth = 1
+			} else if s.End == cfg.EndCall {
+				way.skips = 2 // a stub, and an old entry
 			}
 		}
 		r.lists = append(r.lists, r.number(r.crossing(own, nth)))
 	}
-	if inlined != nil {
-		way.callee = marking{r.firstBlock[inlined.Func], r.markOf(inlined, 0)}
+	if s.End == cfg.EndCall && piece.IsInlined {
+		way.callee = marking{r.firstBlock[piece.Func], r.markOf(piece.Context, 0)}
 	}
 }
 
@@ -192,6 +199,9 @@ func (r *router) leave(way *route, piece *splice.Piece, own, s cfg.Step) {
 	if piece.To.Piece != nil {
 		r.lists, last = append(r.lists, r.number(own)), r.stepOf(piece.To.Piece)
 		last.Instructions, last.Last = 2, own.Last
+	}
+	if piece.Op == splice.Jump && s.End == cfg.EndOther {
+		last.End = cfg.EndOther
 	}
 	if last.Callee = s.Callee; piece.To.SkipsStub {
 		way.skips = 1

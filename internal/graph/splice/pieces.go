@@ -32,11 +32,11 @@ func (p *Program) Function(f int, splices []cfg.Splice) *Function {
 func (b *builder) newContext(f, splice int, blocks []int) *Context {
 	c := &Context{Func: f, IsInlined: splice != cfg.None, graph: b.Funcs[f], Blocks: make([][]*Piece, len(b.Funcs[f].Blocks))}
 	if b.splices != nil {
-		c.Inlined, c.splices, c.exits = map[int]*Context{}, map[int]int{}, map[int]*Piece{}
+		c.splices, c.exits = map[int][]int{}, map[int]*Piece{}
 	}
 	for i, s := range b.splices {
 		if s.Parent == splice {
-			c.splices[s.Joint] = i
+			c.splices[s.Joint] = append(c.splices[s.Joint], i)
 		}
 	}
 	for _, block := range blocks {
@@ -52,7 +52,7 @@ func (b *builder) addBlocks(c *Context, blocks []int) {
 		piece := c.Blocks[block][0]
 		first, _ := slices.BinarySearchFunc(g.Joints, block, func(j cfg.Joint, block int) int { return j.Block - block })
 		for j := first; j < len(g.Joints) && g.Joints[j].Block == block; j++ {
-			if _, isSpliced := c.splices[j]; isSpliced || c.after != nil && !g.Joints[j].IsCall() {
+			if c.splices[j] != nil || c.after != nil && !g.Joints[j].IsCall() {
 				piece = b.cut(piece, j)
 			}
 		}
@@ -76,9 +76,11 @@ func (b *builder) cut(piece *Piece, j int) (rest *Piece) {
 		c.Blocks[piece.Block] = append(c.Blocks[piece.Block], rest)
 	}
 	at := Piece{Context: c, Block: piece.Block, Joint: j, To: asTheJoint, Depth: joint.Depth}
-	switch i, isSpliced := c.splices[j]; {
-	case isSpliced:
-		piece.Next = []*Piece{b.splice(at, i, rest)}
+	switch splices := c.splices[j]; {
+	case splices != nil && b.splices[splices[0]].Labels != nil:
+		piece.Next = []*Piece{b.testLabels(at, b.splices[splices[0]].Labels)}
+	case splices != nil:
+		piece.Next = []*Piece{b.splice(at, splices, rest)}
 	case joint.Transfer == cfg.Return:
 		piece.Next = []*Piece{b.withoutSlot(&b.Pieces, at, func() *Piece { return c.after })}
 	case joint.Transfer == cfg.NotTaken:
@@ -164,19 +166,33 @@ func (b *builder) leave(list *[]*Piece, at Piece, rest *Piece) *Piece {
 	return b.add(list, late, Call, at.after)
 }
 
-// splice returns the first piece of what takes a joint's place.
-func (b *builder) splice(at Piece, i int, rest *Piece) *Piece {
-	s, joint := &b.splices[i], &at.graph.Joints[at.Joint]
-	byPointer := at
-	if byPointer.To.SkipsStub = joint.SkipsStub(); s.Callee == "" {
-		return b.leave(&b.Pieces, byPointer, rest)
-	}
-	at.To = Target{Func: b.index[s.Callee]}
-	if joint.Guard == 0 {
-		return b.inline(at, i, rest)
+// testLabels returns the first piece of a computed jump that tests for some blocks.
+func (b *builder) testLabels(at Piece, labels []int) *Piece {
+	if len(labels) == 0 {
+		jump := b.add(&b.Pieces, at, Jump)
+		for _, e := range at.graph.Out(at.Block) {
+			jump.Next = append(jump.Next, at.Blocks[at.graph.Edges[e].To][0])
+		}
+		return jump
 	}
 	guard := b.add(&b.Pieces, at, Guard)
-	guard.Next = []*Piece{b.inline(at, i, rest), b.leave(&b.rare, byPointer, rest)}
+	guard.To, guard.Next = Target{Func: at.Func, Block: labels[0]}, []*Piece{at.Blocks[labels[0]][0], b.testLabels(at, labels[1:])}
+	return guard
+}
+
+// splice returns the first piece of what takes a joint's place.
+func (b *builder) splice(at Piece, splices []int, rest *Piece) *Piece {
+	joint, direct := &at.graph.Joints[at.Joint], at
+	if at.To.SkipsStub = joint.SkipsStub(); len(splices) == 0 {
+		return b.leave(&b.rare, at, rest)
+	} else if b.splices[splices[0]].Callee == "" {
+		return b.leave(&b.Pieces, at, rest)
+	}
+	if direct.To = (Target{Func: b.index[b.splices[splices[0]].Callee]}); joint.Guard == 0 {
+		return b.inline(direct, splices[0], rest)
+	}
+	guard := b.add(&b.Pieces, direct, Guard)
+	guard.Next = []*Piece{b.inline(direct, splices[0], rest), b.splice(at, splices[1:], rest)}
 	return guard
 }
 
@@ -189,7 +205,7 @@ func (b *builder) inline(at Piece, i int, rest *Piece) (first *Piece) {
 	if c.Caller, c.Call, c.after = host, at.Joint, rest; rest == nil { // a tail call takes over its caller's return
 		c.Caller, c.Call, c.after, c.HasSlot = host.Caller, host.Call, host.after, host.HasSlot
 	}
-	host.Inlined[at.Joint], first = c, c.Blocks[0][0]
+	first = c.Blocks[0][0]
 	usesStack := slices.ContainsFunc(blocks, func(block int) bool { return c.graph.Loaded[block].Inlining == cfg.WithStack })
 	if usesStack && c.after != nil && !c.HasSlot {
 		c.HasSlot, first = true, b.add(&b.Pieces, at, TakeSlot, first)

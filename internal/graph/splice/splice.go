@@ -45,12 +45,10 @@ type Context struct {
 	HasSlot   bool
 	// Blocks has the pieces of Code of each block, in their order, or none if it does not hold the block.
 	Blocks [][]*Piece
-	// Inlined has, by joint, the contexts that take their places.
-	Inlined map[int]*Context
 
 	graph   *cfg.Graph
-	splices map[int]int // by joint
-	after   *Piece      // where its returns lead
+	splices map[int][]int // by joint
+	after   *Piece        // where its returns lead
 	exits   map[int]*Piece
 }
 
@@ -58,6 +56,15 @@ type Context struct {
 func (c *Context) PieceAt(block, offset int) *Piece {
 	pieces := c.Blocks[block]
 	return pieces[max(0, sort.Search(len(pieces), func(i int) bool { return pieces[i].From > offset })-1)]
+}
+
+// Ending returns the piece that has the edges of a block which the context holds.
+func (c *Context) Ending(block int) *Piece {
+	piece := c.Blocks[block][len(c.Blocks[block])-1]
+	for piece.Joint != cfg.None && piece.Op != Jump { // past the tests of a computed jump
+		piece = piece.Next[len(piece.Next)-1]
+	}
+	return piece
 }
 
 // A Piece is a block of the new graph.
@@ -70,7 +77,7 @@ type Piece struct {
 	// Code is the bytes of Block's body From on. It stops at Joint, or if that is None, ends as the block does.
 	// Any other piece belongs to Joint, or else to an edge from Block.
 	Block, From, Joint int
-	// A transfer leads To some place. A Guard's is the entry that it tests for.
+	// A transfer leads To some place. A Guard's is the one that it tests for.
 	To    Target
 	Depth int // of its context's frame
 }
@@ -85,7 +92,7 @@ const (
 	GiveSlot
 	Guard // its first edge is that of a match
 	Call
-	Jump
+	Jump        // a computed one has edges
 	StoreReturn // and then jump; a late call leads here
 )
 
@@ -122,6 +129,7 @@ func (p *Program) graph(f int, splices []cfg.Splice) *cfg.Graph {
 		if piece.Op == Code && piece.Joint == cfg.None {
 			block.Indirect, at.Branch, at.Jump = source.Indirect, piece.graph.Loaded[piece.Block].Branch, piece.graph.Loaded[piece.Block].Jump
 		}
+		block.Indirect = block.Indirect || piece.Op == Jump && piece.Next != nil
 		block.Pad, block.Size = source.Pad && piece.Op == Code && piece.From == 0, block.Size+int(at.Branch+at.Jump)
 		blocks, loaded = append(blocks, block), append(loaded, at)
 		for _, next := range piece.Next {

@@ -65,8 +65,9 @@ func (c *context) count(step *cfg.Step, joint int) {
 // What things cost, in taken transfers.
 const (
 	lateCallCost = 3   // the branch to it, its jump to the shared code, and the jump back after the return
-	mismatchCost = 2   // a guard's branch, and the jump back
-	pointerCost  = 0.5 // a transfer by a pointer, beyond a direct one
+	mismatchCost = 1   // a guard's branch; after a call there is a jump back too
+	pointerCost  = 0.5 // a transfer by a pointer that has one target, beyond a direct one
+	shiftingCost = 2.5 // the same with several
 	guardCost    = 0.1 // each instruction of a guard
 )
 
@@ -87,8 +88,15 @@ func (s *search) weigh(c *context, price float64) {
 	j, calls, most := &c.outer.graph.Joints[c.joint], float64(c.calls), 0.0
 	var promotion float64
 	if j.Guard > 0 {
-		all := float64(c.outer.taken[c.joint])
-		promotion = float64(pointerCost*calls) - float64(mismatchCost*(all-calls)) - float64(guardCost*float64(j.GuardInstructions)*all)
+		all, tested := c.outer.taken[c.joint], c.outer.taken[c.joint]
+		for _, other := range c.outer.inner[c.joint] {
+			if other.calls > c.calls {
+				tested -= other.calls
+			}
+		}
+		if promotion = guardSaves(j, c.calls, tested, all); float64(tested) < leastShare*float64(all) {
+			return
+		}
 	}
 	offer := func(p path) {
 		p.saved += promotion
@@ -102,6 +110,35 @@ func (s *search) weigh(c *context, price float64) {
 			offer(c.pathAlong(func(edge int) bool { return c.edges[edge] > int32(share*calls) }))
 		}
 	}
+}
+
+// leastShare of a joint's runs must still come to a guard, which bounds how many it has.
+const leastShare = 0.3
+
+// guardSaves returns what a guard saves that matches in some of the runs that it tests, of all that the joint has.
+func guardSaves(j *cfg.Joint, matches, tested, all int32) float64 {
+	each := shiftingCost
+	if matches == all {
+		each = pointerCost
+	}
+	return float64(each*float64(matches)) - float64(mismatchCost*float64(tested-matches)) - float64(guardCost*float64(j.GuardInstructions)*float64(tested))
+}
+
+// labels returns the blocks that a computed jump of a root is worth testing for.
+func (s *search) labels(c *context, j *cfg.Joint) (blocks []int) {
+	edges := slices.SortedStableFunc(slices.Values(c.graph.Out(j.Block)), func(a, b int) int { return int(c.edges[b] - c.edges[a]) })
+	var all int32
+	for _, e := range edges {
+		all += c.edges[e]
+	}
+	for tested := all; len(blocks) < len(edges) && float64(tested) >= leastShare*float64(all); {
+		e := edges[len(blocks)]
+		if s.Chance == nil && (c.edges[e] < fewCalls || guardSaves(j, c.edges[e], tested, all) <= s.price*float64(j.Guard)) {
+			break
+		}
+		blocks, tested = append(blocks, c.graph.Edges[e].To), tested-c.edges[e]
+	}
+	return blocks
 }
 
 func (c *context) canHold(block int) bool {

@@ -181,7 +181,7 @@ func (s *search) best() (chosen []*context) {
 	slices.SortStableFunc(worthy, func(a, b *context) int { return cmp.Compare(b.rank, a.rank) })
 	left := s.Bytes
 	for _, c := range worthy {
-		if int64(c.path.bytes) > left || c.depth > 1 && c.outer.path == nil || slices.ContainsFunc(c.outer.inner[c.joint], (*context).wasChosen) {
+		if int64(c.path.bytes) > left || c.depth > 1 && c.outer.path == nil {
 			c.path = nil
 		} else {
 			chosen, left, c.isChosen = append(chosen, c), left-int64(c.path.bytes), true
@@ -204,13 +204,19 @@ func (s *search) splices(chosen []*context) [][]cfg.Splice {
 		all[root.f] = append(all[root.f], splice)
 		return len(all[root.f]) - 1
 	}
+	slices.SortStableFunc(chosen, func(a, b *context) int { return cmp.Or(a.depth-b.depth, int(b.calls-a.calls)) })
 	for _, c := range chosen {
 		indexes[c] = add(c.outer, cfg.Splice{Joint: c.joint, Callee: c.graph.Name, Blocks: c.path.blocks, Bytes: c.path.bytes})
 	}
 	for _, c := range s.contexts() {
 		for joint, j := range c.graph.Joints {
-			isHere := c.outer == nil || c.isChosen && slices.Contains(c.path.blocks, j.Block)
-			if s.Promotes && isHere && j.SkipsStub() && c.taken[joint] > 0 && !slices.ContainsFunc(c.inner[joint], (*context).wasChosen) {
+			switch {
+			case !s.Promotes || j.Guard == 0 || c.outer != nil && !(c.isChosen && slices.Contains(c.path.blocks, j.Block)):
+			case j.Transfer == cfg.IndirectJump && c.graph.Blocks[j.Block].Indirect:
+				if labels := s.labels(c, &j); labels != nil {
+					add(c, cfg.Splice{Joint: joint, Labels: labels})
+				}
+			case j.SkipsStub() && c.taken[joint] > 0 && !slices.ContainsFunc(c.inner[joint], (*context).wasChosen):
 				add(c, cfg.Splice{Joint: joint})
 			}
 		}

@@ -81,6 +81,8 @@ type Editor interface {
 	// AppendGuard appends a test of that pointer, which may write just below the stack. The target is an address, or
 	// else a distance from the test's start. It appends nothing for a transfer that cannot be tested.
 	AppendGuard(code, transfer []byte, before, target int, isAddress bool) []byte
+	// AppendIndexGuard appends a test of the index with which a transfer reads its table.
+	AppendIndexGuard(code, transfer []byte, index int) []byte
 	// Mismatch returns a branch that is taken if a guard finds another pointer.
 	Mismatch() []byte
 }

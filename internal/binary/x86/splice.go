@@ -5,7 +5,10 @@ import (
 	"slices"
 )
 
-const rex = 0x40
+const (
+	rex = 0x40
+	compare = 7 // as it extends the opcode 0x81
+)
 
 func (editor) AppendCall(code []byte, displacement int) []byte {
 	return appendDisplacement(append(code, 0xe8), displacement)
@@ -54,7 +57,6 @@ func (editor) AppendGuard(code, transfer []byte, before, target int, isAddress b
 	}
 	operandRex := rex | rexW | e.rex&(rexB|rexX)
 	if isAddress {
-		const compare = 7
 		return appendDisplacement(e.appendOperand(append(code, operandRex, 0x81), compare, start-before-4), target)
 	}
 	borrowed := 11
@@ -66,6 +68,12 @@ func (editor) AppendGuard(code, transfer []byte, before, target int, isAddress b
 	code = appendDisplacement(code, start+target-(len(code)+4))
 	code = e.appendOperand(append(code, operandRex|rexR, opCompare), borrowed, start-before)
 	return append(code, rex|rexW|rexR, opLoad, 0x44|field, 0x24, 256-word)
+}
+
+func (editor) AppendIndexGuard(code, transfer []byte, index int) []byte {
+	e, _ := parse(transfer)
+	register, _ := e.index()
+	return appendDisplacement(append(code, rex|rexW|byte(register>>3), 0x81, 3<<6|compare<<3|byte(register&7)), index)
 }
 
 func (editor) Mismatch() []byte { return []byte{0x75, 0} } // jne

@@ -82,15 +82,7 @@ func (w *writer) writeJoint(s slot) {
 	case piece.Op == splice.TakeSlot || piece.Op == splice.GiveSlot:
 		w.code = editor.AppendSlot(w.code, piece.Op == splice.TakeSlot)
 	case piece.Op == splice.Guard:
-		target, isFixed := w.pointer(w.oldAddr(piece.To)), w.container.isFixed()
-		if w.source(piece.Context).dispatchOf(piece.Joint) != nil {
-			target = w.place(w.oldAddr(piece.To))
-		}
-		if !isFixed {
-			target -= start
-		}
-		jump, addr := w.pointerOf(piece)
-		w.code = editor.AppendGuard(w.code, jump, start-addr, target, isFixed)
+		w.writeGuard(piece)
 	case transfer == cfg.IndirectCall || transfer == cfg.IndirectJump:
 		jump, addr := w.pointerOf(piece)
 		w.code = editor.AppendIndirect(w.code, jump, start-addr, transfer == cfg.IndirectCall)
@@ -106,6 +98,24 @@ func (w *writer) writeJoint(s slot) {
 	if piece.To.Piece != nil { // an unwinder looks up the byte before a return address, by when the callee has taken its frame along
 		w.describe(w.here()-1, w.unwindingOfCaller(piece.Context))
 	}
+}
+
+func (w *writer) writeGuard(guard *splice.Piece) {
+	transfer, addr := w.pointerOf(guard)
+	d, target := w.source(guard.Context).dispatchOf(guard.Joint), w.oldAddr(guard.To)
+	switch {
+	case d == nil:
+		target = w.pointer(target)
+	case d.indexes == nil:
+		target = w.place(target)
+	default:
+		w.code = w.Set.Editor.AppendIndexGuard(w.code, transfer, d.indexes[target])
+		return
+	}
+	if !w.container.isFixed() {
+		target -= w.here()
+	}
+	w.code = w.Set.Editor.AppendGuard(w.code, transfer, w.here()-addr, target, w.container.isFixed())
 }
 
 // pointerOf returns the indirect transfer of a piece's joint, or of the stub which that leads to, with its old address.

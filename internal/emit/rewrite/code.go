@@ -77,6 +77,7 @@ func (w *writer) movePointers() {
 }
 
 // leadToNewCode changes the calls and jumps of the code that stays, and puts a jump at each old entry.
+// Old dispatches read the shadow too where that takes no more bytes, or an interpreter that strayed into its old loop would stay there.
 func (w *writer) leadToNewCode() {
 	for _, r := range w.references {
 		if r.use == jumps && r.field != 0 && r.from.leadsToNewCode() {
@@ -84,6 +85,11 @@ func (w *writer) leadToNewCode() {
 		}
 	}
 	for _, f := range w.moved {
+		for _, d := range f.dispatches {
+			if in, _ := w.Set.Decode(f.bytes[d.load:]); !d.isRelative {
+				copy(w.container.slice(w.old, f.addr+d.load), w.Set.Editor.AppendDisplaced(nil, f.bytes[d.load:][:in.Size], w.toShadow[d.section]))
+			}
+		}
 		if f.patch == cfg.None {
 			continue
 		}

@@ -40,6 +40,11 @@ func (p *Plan) findJoints(f *function) {
 		site, isListed := f.siteAt(j.Offset)
 		switch {
 		case block.IsIndirect && !j.IsDirect() && !j.IsCall() && canTestLabels():
+			if d := f.dispatchOf(i); d != nil && d.load == j.Offset && j.Guard > 0 {
+				if d.indexes = p.indexesOf(f, d); d.indexes != nil {
+					j.Guard = len(p.Set.Editor.AppendIndexGuard(nil, f.bytes[j.Offset:], 0))
+				}
+			}
 		case f.rows == nil, j.Transfer == cfg.IndirectJump && (f.dispatchOf(i) != nil || jumpsWithin || block.IsIndirect): // it may be no tail call
 			j.Allows, j.Guard, j.Indirect, block.Inlining = cfg.NotInlinable, 0, 0, cfg.NotInlinable
 		case j.IsCall() && f.lsda != nil && (!isListed || site.Pad != 0): // a landing pad expects this function's own frame

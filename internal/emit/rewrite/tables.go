@@ -20,6 +20,7 @@ type dispatch struct {
 	section    *elf.Section
 	table      int
 	isRelative bool
+	indexes    map[int]int // of its trained targets, if a guard can test those and need not read the table
 }
 
 // A takenAddress is one of constant data, which the instruction at an offset puts into a register.
@@ -72,9 +73,12 @@ func (p *Plan) findRelativeTable(f *function, base, block int, d dispatch) (tabl
 }
 
 // isAbsoluteTable reports whether a table is where the instruction says: for handlers[i-1000], that may be in another section.
-// It must have all the targets that training saw, or if there are none, start with a place in the function.
+// It must have all the targets that training saw, or if there are none, be known already or start with a place in the function.
 func (p *Plan) isAbsoluteTable(f *function, d dispatch) bool {
 	missing := slices.Clone(f.targets[d.end])
+	if missing == nil && slices.ContainsFunc(f.dispatches, func(other dispatch) bool { return other.table == d.table }) {
+		return true
+	}
 	for entry := range p.absoluteTable(d.table) {
 		if missing == nil {
 			return p.funcAt(entry) == f
@@ -94,6 +98,20 @@ func (p *Plan) absoluteTable(addr int) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// indexesOf returns where in its table each trained target of a dispatch is, or nil if one is there twice.
+func (p *Plan) indexesOf(f *function, d *dispatch) map[int]int {
+	indexes, index := map[int]int{}, 0
+	for entry := range p.absoluteTable(d.table) {
+		if _, isKnown := indexes[entry]; isKnown {
+			return nil
+		} else if slices.Contains(f.targets[d.end], entry) {
+			indexes[entry] = index
+		}
+		index++
+	}
+	return indexes
 }
 
 // shadows returns the sections that need one.

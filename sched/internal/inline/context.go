@@ -112,7 +112,7 @@ func (s *search) weigh(c *context, price float64) {
 	}
 }
 
-// leastShare of a joint's runs must still come to a guard, which bounds how many it has.
+// leastShare of a joint's runs must still come to a guard, which bounds how many it has. A label needs as much of those.
 const leastShare = 0.3
 
 // guardSaves returns what a guard saves that matches in some of the runs that it tests, of all that the joint has.
@@ -121,7 +121,11 @@ func guardSaves(j *cfg.Joint, matches, tested, all int32) float64 {
 	if matches == all {
 		each = pointerCost
 	}
-	return float64(each*float64(matches)) - float64(mismatchCost*float64(tested-matches)) - float64(guardCost*float64(j.GuardInstructions)*float64(tested))
+	taken := tested - matches
+	if !j.IsCall() { // the layout lets the likelier way fall through
+		taken = min(taken, matches)
+	}
+	return float64(each*float64(matches)) - float64(mismatchCost*float64(taken)) - float64(guardCost*float64(j.GuardInstructions)*float64(tested))
 }
 
 // labels returns the blocks that a computed jump of a root is worth testing for.
@@ -133,7 +137,8 @@ func (s *search) labels(c *context, j *cfg.Joint) (blocks []int) {
 	}
 	for tested := all; len(blocks) < len(edges) && float64(tested) >= leastShare*float64(all); {
 		e := edges[len(blocks)]
-		if s.Chance == nil && (c.edges[e] < fewCalls || guardSaves(j, c.edges[e], tested, all) <= s.price*float64(j.Guard)) {
+		if s.Chance == nil && (c.edges[e] < fewCalls || float64(c.edges[e]) < leastShare*float64(tested) ||
+			guardSaves(j, c.edges[e], tested, all) <= s.price*float64(j.Guard)) {
 			break
 		}
 		blocks, tested = append(blocks, c.graph.Edges[e].To), tested-c.edges[e]

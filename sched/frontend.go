@@ -14,11 +14,18 @@ func Frontend() Scheduler {
 		Params: []Param{
 			IntParam("effort", 1, 1, 1000, "multiplies the work of the search"),
 			FloatParam("copies", 5, 0, 1000, "copy at most this percentage of the bytes that ran in training"),
+			FloatParam("calls", 18, 0, 1000, "inline at most this percentage of those bytes, and promote pointers, in machine code"),
 			BoolParam("rare", true, "weigh a rare edge by the misses of its branch"),
 			BoolParam("split", true, "move lukewarm blocks away from hot ones"),
 			BoolParam("order", true, "fill pages with code that runs at the same time"),
 			BoolParam("pack", true, "on a processor with no TLB, pack lines as locality does"),
 			BoolParam("align", true, "start hot code on a line, where that is near"),
+		},
+		splices: func(in *ProgramInput) ([][]cfg.Splice, error) {
+			if bytes := shareOfBytesRun(*in, in.Params.Float("calls")); bytes > 0 {
+				return frontend.Splices(frontendProblem(in), bytes)
+			}
+			return nil, nil
 		},
 		Copy: func(in *ProgramInput) ([]*cfg.Expansion, error) {
 			if bytes := shareOfBytesRun(*in, in.Params.Float("copies")); bytes > 0 {

@@ -30,6 +30,7 @@ type tally struct {
 	runs, entered    int64 // the second are those right after a taken branch
 	instructions     uint32
 	isEmpty, isTaken uint8 // 0 or 1
+	transfer         cfg.Transfer
 }
 
 func newCode(im *cost.Image, steps []cfg.Step, detail Detail) *code {
@@ -41,10 +42,11 @@ func newCode(im *cost.Image, steps []cfg.Step, detail Detail) *code {
 		c.counters = min(1, len(steps))
 	}
 	for i, step := range steps {
+		exit := im.Exit(step)
 		c.spans[i] = im.Span(step)
 		c.tallies[i] = tally{
-			instructions: uint32(im.Instructions(step)),
-			isEmpty:      uint8(lru.Count(c.spans[i].Size == 0)), isTaken: uint8(lru.Count(im.Exit(step).Taken.Size > 0)),
+			instructions: uint32(im.Instructions(step)), transfer: exit.Transfer,
+			isEmpty: uint8(lru.Count(c.spans[i].Size == 0)), isTaken: uint8(lru.Count(exit.Taken.Size > 0)),
 		}
 	}
 	return c

@@ -29,6 +29,8 @@ const (
 	itlbMisses
 	pageWalks
 	pages
+	returns
+	indirectBranches
 	instructions // the study has its own column for these
 	eventCount
 )
@@ -46,21 +48,23 @@ const (
 func metric(name, doc string) cost.Metric { return cost.Metric{Name: name, Doc: doc} }
 
 var events = [eventCount]Event{
-	takenBranches:   {metric("taken_branches", "Taken branches, calls and returns among them"), fetching},
-	fetchBlocks:     {metric("fetch_blocks", "Fetch blocks"), fetching},
-	opCacheMisses:   {metric("op_cache_misses", "Op cache misses"), fetching},
-	condMisses:      {metric("cond_misses", "Mispredicted directions"), mispredicting},
-	indirectMisses:  {metric("indirect_misses", "Mispredicted indirect jumps and calls"), mispredicting},
-	returnMisses:    {metric("return_misses", "Mispredicted returns"), mispredicting},
-	slowBTBHits:     {metric("slow_btb_hits", "Taken branches found only in the BTB's slower level"), targets},
-	btbMisses:       {metric("btb_misses", "Taken branches in no level of the BTB"), targets},
-	hiddenL1Misses:  {metric("hidden_l1_misses", "L1 misses that prefetch ran ahead of"), caches},
-	exposedL1Misses: {metric("exposed_l1_misses", "L1 misses soon after a redirect"), caches},
-	l2Misses:        {metric("l2_misses", "L2 misses of code"), caches},
-	itlbMisses:      {metric("itlb_misses", "Misses in the iTLB's first level"), translation},
-	pageWalks:       {metric("page_walks", "Misses in every level of the iTLB"), translation},
-	pages:           {metric("pages", "Pages of code touched"), translation},
-	instructions:    {metric("instructions", "Instructions executed"), backEnd},
+	takenBranches:    {metric("taken_branches", "Taken branches, calls and returns among them"), fetching},
+	fetchBlocks:      {metric("fetch_blocks", "Fetch blocks"), fetching},
+	opCacheMisses:    {metric("op_cache_misses", "Op cache misses"), fetching},
+	condMisses:       {metric("cond_misses", "Mispredicted directions"), mispredicting},
+	indirectMisses:   {metric("indirect_misses", "Mispredicted indirect jumps and calls"), mispredicting},
+	returnMisses:     {metric("return_misses", "Mispredicted returns"), mispredicting},
+	slowBTBHits:      {metric("slow_btb_hits", "Taken branches found only in the BTB's slower level"), targets},
+	btbMisses:        {metric("btb_misses", "Taken branches in no level of the BTB"), targets},
+	hiddenL1Misses:   {metric("hidden_l1_misses", "L1 misses that prefetch ran ahead of"), caches},
+	exposedL1Misses:  {metric("exposed_l1_misses", "L1 misses soon after a redirect"), caches},
+	l2Misses:         {metric("l2_misses", "L2 misses of code"), caches},
+	itlbMisses:       {metric("itlb_misses", "Misses in the iTLB's first level"), translation},
+	pageWalks:        {metric("page_walks", "Misses in every level of the iTLB"), translation},
+	pages:            {metric("pages", "Pages of code touched"), translation},
+	returns:          {metric("returns", "Returns, each of which stands for its call too"), targets},
+	indirectBranches: {metric("indirect_branches", "Indirect jumps and calls, predicted or not"), targets},
+	instructions:     {metric("instructions", "Instructions executed"), backEnd},
 }
 
 var parts = []cost.Metric{

@@ -3,6 +3,7 @@ package cpu
 import (
 	"bytes"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost/internal/lru"
 )
 
@@ -165,6 +166,12 @@ func (f *frontEnd) counted() (counts [eventCount]counter) {
 		counts[instructions].add(step, t.runs*int64(t.instructions))
 		counts[takenBranches].add(step, t.runs*int64(t.isTaken))
 		counts[fetchBlocks].add(step, t.runs*int64(b.within)+(t.runs-t.entered)*int64(b.atStart[0])+t.entered*int64(b.atStart[1]))
+		switch t.transfer {
+		case cfg.Return:
+			counts[returns].add(step, t.runs)
+		case cfg.IndirectJump, cfg.IndirectCall:
+			counts[indirectBranches].add(step, t.runs)
+		}
 	}
 	return counts
 }

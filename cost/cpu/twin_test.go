@@ -86,6 +86,11 @@ func slowCounts(p *cpu.Processor, im *cost.Image, steps []cfg.Step, run []uint32
 		if exit.Passed.Size > 0 {
 			t.predict(exit.Passed.Addr, false)
 		}
+		if exit.Transfer == cfg.Return {
+			t.count("returns")
+		} else if exit.Transfer == cfg.IndirectJump || exit.Transfer == cfg.IndirectCall {
+			t.count("indirect_branches")
+		}
 		if exit.Taken.Size > 0 {
 			if t.take(exit); i+1 < len(run) {
 				t.arrive(exit, im.Span(steps[run[i+1]]).Addr)

@@ -11,7 +11,7 @@ import (
 	"github.com/tracesched/tracesched/internal/binary"
 )
 
-// Table lists the emitters. Code that none of them takes is only simulated, and has no limits.
+// Table lists the emitters. Code that none of them takes is simulated or rewritten, and has no limits.
 // A search keeps to the limits of the first that takes the code, whichever one writes the files.
 var Table = []*Emitter{Clang}
 
@@ -24,6 +24,7 @@ type Emitter struct {
 	Copyable func(*cfg.Graph) []bool // by block
 	// CopiesPathsOnly is set if copies are made along paths of original blocks, each block once in a path.
 	CopiesPathsOnly bool
+	Splices         bool // calls may be inlined and promoted
 	// Arrange returns what it will make of a layout, for cost.Place to give addresses.
 	Arrange func(*cfg.Program, cfg.Layout) cfg.Layout
 
@@ -43,7 +44,7 @@ type Input struct {
 	Train   cfg.Profile
 }
 
-var simulated = &Emitter{Copyable: unpinned, Arrange: func(_ *cfg.Program, layout cfg.Layout) cfg.Layout { return layout }}
+var simulated = &Emitter{Copyable: unpinned, Splices: true, Arrange: func(_ *cfg.Program, layout cfg.Layout) cfg.Layout { return layout }}
 
 // For returns the first emitter that takes some of the functions.
 func For(funcs ...*cfg.Graph) *Emitter {

@@ -216,8 +216,8 @@ func (r *round) buildAll(ctx context.Context) error {
 	r.rewritten = sync.OnceValues(func() (*source.Rewritten, error) { return r.loadRewritten(r.Ref) })
 	r.boltProfile = sync.OnceValues(func() (boltProfile, error) { return r.trainBolt(ctx) })
 	var workers errgroup.Group
-	workers.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // a large program's layout takes gigabytes
-	for _, b := range slices.Backward(r.builds) {   // the searches come last, and take longest
+	workers.SetLimit(mostAtOnce())
+	for _, b := range slices.Backward(r.builds) { // the searches come last, and take longest
 		workers.Go(func() error {
 			if b.err == nil {
 				b.err = r.make(ctx, b)
@@ -233,6 +233,9 @@ func (r *round) buildAll(ctx context.Context) error {
 	}
 	return nil
 }
+
+// mostAtOnce bounds the builds in the making, since a large program's layout takes gigabytes.
+func mostAtOnce() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 // make finishes a build, and measures it.
 func (r *round) make(ctx context.Context, b *build) (err error) {

@@ -18,6 +18,7 @@ import (
 	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/study/journal"
+	"golang.org/x/sync/errgroup"
 )
 
 // The same layout can be several points slower at one address than at another. So every few rounds each build is
@@ -60,24 +61,36 @@ const mostLines = 1024
 // A build whose code cannot move still gets a fresh copy, and so other physical pages.
 func (f *field) placeAll(ctx context.Context, placement int) error {
 	f.placed, f.placement = make([]standin.Files, len(f.builds)), placement
+	var workers errgroup.Group
+	workers.SetLimit(mostAtOnce())
 	for i, b := range f.builds {
-		var moved standin.Files
-		folder, seed := f.path(fmt.Sprintf("placed/%03d", i)), fnv.New32a() // all paths are equally long
-		if fmt.Fprint(seed, placement, b.name, f.values().Seed, placement); b.place != nil {
-			moved, b.err = b.place(ctx, folder, int(seed.Sum32()>>8%mostLines))
-		}
-		f.placed[i] = f.filesOf(b.files)
-		for target, file := range f.placed[i] {
-			if f.placed[i][target] = filepath.Join(folder, filepath.Base(target)); moved[target] == "" && b.err == nil {
-				b.err = copyFile(file, f.placed[i][target])
+		workers.Go(func() error {
+			if f.placed[i], b.err = f.place(ctx, i); b.err != nil {
+				return &clock.Failure{Name: b.name, Err: b.err}
 			}
-		}
-		if b.err != nil {
-			return &clock.Failure{Name: b.name, Err: b.err}
-		}
+			return nil
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
 	}
 	debug.FreeOSMemory()
 	return flushFiles(f.path("placed"))
+}
+
+func (f *field) place(ctx context.Context, i int) (_ standin.Files, err error) {
+	var moved standin.Files
+	b, folder, seed := f.builds[i], f.path(fmt.Sprintf("placed/%03d", i)), fnv.New32a() // all paths are equally long
+	if fmt.Fprint(seed, f.placement, b.name, f.values().Seed, f.placement); b.place != nil {
+		moved, err = b.place(ctx, folder, int(seed.Sum32()>>8%mostLines))
+	}
+	placed := f.filesOf(b.files)
+	for target, file := range placed {
+		if placed[target] = filepath.Join(folder, filepath.Base(target)); moved[target] == "" && err == nil {
+			err = copyFile(file, placed[target])
+		}
+	}
+	return placed, err
 }
 
 // contender runs a build on the ref input. Runs that take turns each have their own folder for -before.

@@ -13,15 +13,10 @@ var missScales = []float64{1, 0.25, 0}
 
 // Copies returns those that help, or nil. Their sizes add up to at most bytes.
 func Copies(p Problem, bytes int64) ([]*cfg.Expansion, error) {
-	if p.Timeline == nil || p.Timeline.Length == 0 {
-		return nil, nil
-	}
-	start, err := p.Start(p.Program, p.Profile)
-	if err != nil {
+	s, err := p.begin()
+	if s == nil {
 		return nil, err
 	}
-	s := &search{Problem: p, halves: halve(p.Timeline)}
-	s.best = &candidate{p.Program, p.Profile, s.halves, start, nil}
 	var best []*cfg.Expansion
 	for _, scale := range missScales {
 		problem := dup.Problem{Program: p.Program, Profile: p.Profile, Timeline: s.halves[searched], Bytes: bytes}
@@ -49,8 +44,8 @@ func (s *search) withCopies(expansions []*cfg.Expansion) (_ *candidate, err erro
 		return nil, err
 	}
 	var crossings [][]int64
-	c.halves[confirming], _ = copies.TranslateTimeline(c.program, s.halves[confirming])
-	c.halves[searched], crossings = copies.TranslateTimeline(c.program, s.halves[searched])
+	c.halves[confirming], _ = copies.TranslateTimeline(c.program, s.judged[confirming])
+	c.halves[searched], crossings = copies.TranslateTimeline(c.program, s.judged[searched])
 	c.profile = copies.Split(c.program, s.Profile, crossings)
 	c.layout, err = s.Start(c.program, c.profile)
 	return c, err

@@ -43,12 +43,13 @@ type Stages struct{ Rare, Split, Order, Pack, Align bool }
 
 // Solve returns the best layout that it finds.
 func Solve(p Problem, stages Stages) (cfg.Layout, error) {
-	start, err := p.Start(p.Program, p.Profile)
-	if err != nil || p.Timeline == nil || p.Timeline.Length == 0 {
-		return start, err
+	s, err := p.begin()
+	if err != nil {
+		return nil, err
+	} else if s == nil {
+		return p.Start(p.Program, p.Profile)
 	}
-	s := &search{Problem: p, halves: halve(p.Timeline)}
-	s.best = &candidate{p.Program, p.Profile, s.halves, start, nil}
+	start := s.best.layout
 	if stages.Rare {
 		reordered, err := p.Start(p.Program, s.weighByMisses())
 		if err != nil {
@@ -80,9 +81,29 @@ func Solve(p Problem, stages Stages) (cfg.Layout, error) {
 
 type search struct {
 	Problem
-	halves halves
-	best   *candidate
-	err    error
+	halves, judged halves // the second are the parts of them that the model runs
+	best           *candidate
+	err            error
+}
+
+// begin returns a search whose best is the start, or nil if there is no run to judge by.
+func (p Problem) begin() (*search, error) {
+	if p.Timeline == nil || p.Timeline.Length == 0 {
+		return nil, nil
+	}
+	start, err := p.Start(p.Program, p.Profile)
+	if err != nil {
+		return nil, err
+	}
+	s := &search{Problem: p, halves: halve(p.Timeline)}
+	for i, half := range s.halves {
+		s.judged[i] = &cfg.Timeline{Steps: half.Steps, Length: half.Length}
+		for j := 0; j < len(half.Stretches); j += max(1, (window.KeptSteps(half)-1)/(judgedSteps*p.Effort)+1) {
+			s.judged[i].Stretches = append(s.judged[i].Stretches, half.Stretches[j])
+		}
+	}
+	s.best = s.laidOut(start)[0]
+	return s, nil
 }
 
 // A candidate is a layout of the program, perhaps with copies.
@@ -96,7 +117,7 @@ type candidate struct {
 
 func (s *search) laidOut(layouts ...cfg.Layout) (all []*candidate) {
 	for _, layout := range layouts {
-		all = append(all, &candidate{s.Program, s.Profile, s.halves, layout, nil})
+		all = append(all, &candidate{s.Program, s.Profile, s.judged, layout, nil})
 	}
 	return all
 }
@@ -147,31 +168,24 @@ func (s *search) judge(c *candidate, half int) int64 {
 		return cycles
 	}
 	t := c.halves[half]
-	kept := window.KeptSteps(t)
-	every := max(1, (kept-1)/(judgedSteps*s.Effort)+1)
 	// A page is first touched once in the whole run, of which this is a part.
 	processor := *s.CPU
 	if processor.Cycles = maps.Clone(processor.Cycles); processor.Cycles["pages"] > 0 {
-		processor.Cycles["pages"] *= float64(kept/every) / float64(t.Length)
+		processor.Cycles["pages"] *= float64(window.KeptSteps(t)) / float64(t.Length)
 	}
-	model := processor.Model()
-	run := &cost.Run{Image: cost.Place(c.program, emit.For(c.program.Funcs...).Arrange(c.program, c.layout), c.profile), Steps: t.Steps}
-	for range model.Metrics {
-		run.Counts = append(run.Counts, make([]int64, len(t.Steps)))
-	}
-	simulator, err := model.New(run)
+	image := cost.Place(c.program, emit.For(c.program.Funcs...).Arrange(c.program, c.layout), c.profile)
+	simulation, err := cpu.NewSimulation(image, t.Steps, cpu.InTotal, &processor)
 	if err != nil {
 		s.err = err
 		return 0
 	}
-	for i := 0; i < len(t.Stretches); i += every {
-		simulator.Feed(t.Stretches[i])
+	for _, stretch := range t.Stretches {
+		simulation.Feed(stretch)
 	}
-	simulator.Finish()
 	if c.cycles == nil {
 		c.cycles = map[int]int64{}
 	}
-	for _, n := range run.Counts[0] {
+	for _, n := range simulation.Counts(0)[0] {
 		c.cycles[half] += n
 	}
 	return c.cycles[half]

@@ -53,7 +53,7 @@ type kinds struct {
 }
 
 func (k *kinds) feed(steps []uint32) {
-	for batch := range slices.Chunk(steps, batchSteps) {
+	for batch := range slices.Chunk(steps, k.batchSteps) {
 		accesses := k.lines.Fetch(batch)
 		misses, fullMisses := k.cache.Feed(accesses), k.full.Feed(accesses)
 		var lastMiss, lastBestMiss lru.Access

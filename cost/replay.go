@@ -14,8 +14,9 @@ import (
 type Replay struct {
 	Misses []int64 // by step
 
-	lines *lru.Units
-	cache *lru.Table
+	lines      *lru.Units
+	cache      *lru.Table
+	batchSteps int
 	// By step: its first instruction lies across two lines, which together are
 	// one miss. Any later one that does starts in a line that is already there.
 	straddles []bool
@@ -38,16 +39,17 @@ func NewReplay(im *Image, steps []cfg.Step, g Geometry) (*Replay, error) {
 		r.straddles[i] = span.Addr%g.Line+min(span.Size, im.firstSize(steps[i])) > g.Line
 		return span.Addr, span.Size
 	})
+	r.batchSteps = r.lines.BatchSteps(maxBatchSteps)
 	r.cache = lru.NewTable(r.lines.Indexes, g.Sets(), g.Ways)
 	return r, nil
 }
 
-// batchSteps keeps the accesses of a batch in the real cache.
-const batchSteps = 1 << 11
+// maxBatchSteps keeps the buffers small, since a sweep has many replays. More is no quicker.
+const maxBatchSteps = 1 << 11
 
 // Feed runs the next steps.
 func (r *Replay) Feed(steps []uint32) {
-	for batch := range slices.Chunk(steps, batchSteps) {
+	for batch := range slices.Chunk(steps, r.batchSteps) {
 		var previous lru.Access
 		for _, miss := range r.cache.Feed(r.lines.Fetch(batch)) {
 			if step := batch[miss.At()]; !r.isSameMiss(step, previous, miss) {

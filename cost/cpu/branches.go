@@ -31,11 +31,11 @@ type branches struct {
 	taken       []lru.Access
 	conditional []lru.Access // whose items are outcomes
 	targetLists
-	takenBefore [batchSteps]uint16                  // by position
-	path        [maxHistory + batchSteps + 1]uint64 // see history
+	takenBefore [maxBatch]uint16                  // by position
+	path        [maxHistory + maxBatch + 1]uint64 // see history
 
 	// The lists are in arrays here, which spares their loops registers and bounds checks.
-	takenRoom, conditionalRoom [batchSteps]lru.Access
+	takenRoom, conditionalRoom [maxBatch]lru.Access
 }
 
 // An exit is how a step ends: it may pass a conditional branch, and then take a branch. 0 is none.
@@ -124,10 +124,10 @@ func (b *branches) feed(steps, next []uint32) {
 func (b *branches) list(steps []uint32) {
 	var taken, conditional uint
 	exits := b.exits
-	for at, step := range steps[:min(len(steps), batchSteps)] {
+	for at, step := range steps[:min(len(steps), maxBatch)] {
 		e := exits[step]
 		b.takenBefore[at] = uint16(taken)
-		b.takenRoom[taken%batchSteps], b.conditionalRoom[conditional%batchSteps] = lru.NewAccess(e.taken, at), lru.NewAccess(uint32(e.conditional), at)
+		b.takenRoom[taken%maxBatch], b.conditionalRoom[conditional%maxBatch] = lru.NewAccess(e.taken, at), lru.NewAccess(uint32(e.conditional), at)
 		taken, conditional = taken+uint(lru.Count(e.taken != 0)), conditional+uint(lru.Count(e.conditional != 0))
 	}
 	b.taken, b.conditional = b.takenRoom[:taken], b.conditionalRoom[:conditional]
@@ -141,7 +141,7 @@ func mix(x uint64) uint64 { return x * 0x9e3779b97f4a7c15 }
 
 func (b *branches) extendPath(taken []lru.Access, next []uint32) {
 	starts, addresses, path := b.starts, b.addresses, b.path[maxHistory]
-	for i, a := range taken[:min(len(taken), batchSteps)] {
+	for i, a := range taken[:min(len(taken), maxBatch)] {
 		path = bits.RotateLeft64(path, roll) ^ mix(addresses[a.Item()]^starts[next[a.At()]]<<1)
 		b.path[maxHistory+1+i] = path
 	}
@@ -150,16 +150,16 @@ func (b *branches) extendPath(taken []lru.Access, next []uint32) {
 // A history is a hash of the last taken branches. The path is a rolling hash of all in the run,
 // and is kept after each of them. So the path of that many branches ago, turned as far, cancels the rest.
 type history struct {
-	then *[batchSteps]uint64 // the path, moved by the history's length
+	then *[maxBatch]uint64 // the path, moved by the history's length
 	turn int
 }
 
 func (b *branches) history(length int) history {
-	return history{(*[batchSteps]uint64)(b.path[maxHistory-length:]), roll * length}
+	return history{(*[maxBatch]uint64)(b.path[maxHistory-length:]), roll * length}
 }
 
 // before returns a history as it is at a position, before the step there takes its branch.
 func (b *branches) before(at int, h history) uint64 {
-	taken := uint(b.takenBefore[uint(at)%batchSteps]) % batchSteps
+	taken := uint(b.takenBefore[uint(at)%maxBatch]) % maxBatch
 	return b.path[maxHistory+taken] ^ bits.RotateLeft64(h.then[taken], h.turn)
 }

@@ -7,7 +7,7 @@ type cachegrind struct {
 	branches *branches
 	counters [128 * 128]uint8
 	history  uint64
-	room     [batchSteps]lru.Access
+	room     [maxBatch]lru.Access
 }
 
 const cachegrindTargets = 512

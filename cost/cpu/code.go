@@ -17,11 +17,12 @@ type code struct {
 	pages  map[int]*stream
 	blocks map[int][]blocks // by step
 
-	roots    []*stream
-	counters int // the length of each
+	roots      []*stream
+	batchSteps int // fewer than maxBatch, if steps are very long
+	counters   int // the length of each
 
 	// By position in the batch, and then for the next: 1 if nothing has been fetched since the last taken branch.
-	isEntered   [batchSteps]uint8
+	isEntered   [maxBatch]uint8
 	nextEntered uint8
 }
 
@@ -35,7 +36,7 @@ type tally struct {
 
 func newCode(im *cost.Image, steps []cfg.Step, detail Detail) *code {
 	c := &code{
-		spans: make([]cost.Span, len(steps)), tallies: make([]tally, len(steps)), counters: len(steps), nextEntered: 1,
+		spans: make([]cost.Span, len(steps)), tallies: make([]tally, len(steps)), counters: len(steps), batchSteps: maxBatch, nextEntered: 1,
 		units: map[int]*stream{}, pages: map[int]*stream{}, blocks: map[int][]blocks{},
 	}
 	if detail == InTotal {
@@ -59,14 +60,14 @@ func (c *code) in(bytes int) *stream {
 	return shared(c.units, bytes, func() *stream {
 		units := lru.NewUnits(bytes, len(c.spans), func(step int) (addr, size int) { return c.spans[step].Addr, c.spans[step].Size })
 		root := c.newStream(units.Indexes, bytes, units.Fetch)
-		c.roots = append(c.roots, root)
+		c.roots, c.batchSteps = append(c.roots, root), units.BatchSteps(c.batchSteps)
 		return root
 	})
 }
 
 func (c *code) tally(steps []uint32) {
 	tallies, isEntered := c.tallies, c.nextEntered
-	for at, step := range steps[:min(len(steps), batchSteps)] {
+	for at, step := range steps[:min(len(steps), maxBatch)] {
 		t := &tallies[step]
 		t.runs, t.entered = t.runs+1, t.entered+int64(isEntered)
 		c.isEntered[at], isEntered = isEntered, isEntered&t.isEmpty|t.isTaken

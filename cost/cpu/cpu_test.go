@@ -101,6 +101,12 @@ func TestCachesAndTLBsEqualPlainCaches(t *testing.T) {
 	})
 }
 
+func TestVeryLongStepsComeInSmallerBatches(t *testing.T) {
+	const size, runs = 1 << 22, 70
+	got := simulate(t, zen3(t), slices.Repeat([]instruction{{0, size, cfg.DirectJump}}, runs))
+	assert.Equal(t, []int64{runs * size / 32, runs * size / 64, runs, 1}, []int64{got["op_cache_misses"], got["l2_misses"], got["taken_branches"], got["btb_misses"]})
+}
+
 func TestBTBLevels(t *testing.T) {
 	p := zen3(t)
 	p.FastBTB, p.BTB = cpu.Table{Entries: 4, Ways: 4}, cpu.Table{Entries: 8, Ways: 8}

@@ -35,7 +35,7 @@ type frontEnd struct {
 }
 
 // marks are 0 or 1, by position in the batch.
-type marks [batchSteps]uint8
+type marks [maxBatch]uint8
 
 func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
 	f := &frontEnd{Processor: p, code: c, blocks: c.blocksOf(p.FetchBytes)}
@@ -137,7 +137,7 @@ func (f *frontEnd) findTaken(steps []uint32, wrong []lru.Access) {
 func (f *frontEnd) markExposed(steps []uint32) {
 	clear(f.isExposed[:])
 	blocks, isEntered, lead := f.blocks, &f.code.isEntered, f.lead
-	steps = steps[:min(len(steps), batchSteps)]
+	steps = steps[:min(len(steps), maxBatch)]
 	for at := 0; uint(at) < uint(len(steps)); at++ {
 		if lead > f.RunAhead {
 			ahead := bytes.IndexByte(f.isRedirected[at:len(steps)], 1)

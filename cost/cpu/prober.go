@@ -36,7 +36,7 @@ func (p *prober) feed(b *branches) {
 	width := p.width()
 	if p.tables == 0 { // any probes will do for empty tables
 		if p.probes == nil {
-			p.probes = slices.Repeat([]probe{newProbe(0, 0)}, batchSteps*width)
+			p.probes = slices.Repeat([]probe{newProbe(0, 0)}, maxBatch*width)
 		}
 		return
 	}

@@ -30,8 +30,8 @@ const (
 	InTotal        // quicker, and needs far less memory
 )
 
-// batchSteps is large, so that a structure is used many times once it is in the real cache. A position must fit 16 bits.
-const batchSteps = 1 << 16
+// maxBatch, in steps, is large, so that a structure is used many times once it is in the real cache. A position must fit 16 bits.
+const maxBatch = 1 << 16
 
 // NewSimulation returns empty processors, which will be fed indexes into steps.
 func NewSimulation(im *cost.Image, steps []cfg.Step, detail Detail, processors ...*Processor) (*Simulation, error) {
@@ -47,11 +47,11 @@ func NewSimulation(im *cost.Image, steps []cfg.Step, detail Detail, processors .
 
 // Feed takes the next steps. The last of them always waits, since only the next tells where its branch went.
 func (s *Simulation) Feed(steps []uint32) {
-	for len(steps) > 0 {
-		n := min(len(steps), batchSteps+1-len(s.waiting))
-		if s.waiting, steps = append(s.waiting, steps[:n]...), steps[n:]; len(s.waiting) > batchSteps {
-			s.run(s.waiting[:batchSteps], s.waiting[1:])
-			s.waiting = append(s.waiting[:0], s.waiting[batchSteps])
+	for batch := s.code.batchSteps; len(steps) > 0; {
+		n := min(len(steps), batch+1-len(s.waiting))
+		if s.waiting, steps = append(s.waiting, steps[:n]...), steps[n:]; len(s.waiting) > batch {
+			s.run(s.waiting[:batch], s.waiting[1:])
+			s.waiting = append(s.waiting[:0], s.waiting[batch])
 		}
 	}
 }

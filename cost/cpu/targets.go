@@ -9,7 +9,7 @@ import (
 type targetLists struct {
 	indirect []arrival
 	stacked  []stackEvent
-	room     [batchSteps]lru.Access
+	room     [maxBatch]lru.Access
 }
 
 // An arrival is a taken branch with its target.
@@ -29,7 +29,7 @@ func (b *branches) listTargets(taken []lru.Access, steps, next []uint32) {
 	var n uint
 	transfers := b.transfers
 	for _, a := range taken {
-		b.room[n%batchSteps] = a
+		b.room[n%maxBatch] = a
 		n += uint(lru.Count(transfers[steps[a.At()]] > cfg.DirectJump))
 	}
 	stacked, events := lru.Room(b.stacked, int(n)), 0

@@ -42,10 +42,11 @@ func (j *job) planMachines() {
 	for _, v := range j.Sweep.Expand(j.values, setting.Measuring, j.traits) {
 		m := machine{Values: v}
 		if j.traits.Has(setting.Runs) {
+			const buffers = 64 << 10
 			lines := int64(v.Cache.Size / v.Cache.Line)
-			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), stateBytes: 4 * lines})
+			include(&m, v.Cache.String(), model{Model: v.Cache.Model(), stateBytes: buffers + 12*lines})
 			if j.MissKinds {
-				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 12 * lines})
+				include(&m, "kinds "+v.Cache.String(), model{Model: v.Cache.KindsModel(), stateBytes: 2*buffers + 20*lines})
 			}
 			if v.CPU != nil {
 				include(&m, "cpu "+v.CPU.String(), model{Model: v.CPU.Model(), processor: v.CPU, stateBytes: 8 << 20})

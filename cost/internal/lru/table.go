@@ -12,20 +12,20 @@ type Table struct {
 
 // NewTable takes each item's index. Its set is that modulo the sets.
 func NewTable(indexes []uint64, sets, ways int) *Table {
-	// Only sets that have items get a number, so a vast table needs no more memory than the code does.
-	setOf, numbers := make([]uint32, len(indexes)), map[uint64]uint32{}
+	// Only sets that have items get a number, so a vast table keeps no more memory than the code needs.
+	setOf, numbers, used := make([]uint32, len(indexes)), make([]uint32, sets), 0
 	for item, index := range indexes {
-		number, known := numbers[index%uint64(sets)]
-		if !known {
-			number = uint32(len(numbers))
-			numbers[index%uint64(sets)] = number
+		number := &numbers[index%uint64(sets)] // from 1
+		if *number == 0 {
+			used++
+			*number = uint32(used)
 		}
-		setOf[item] = number
+		setOf[item] = *number - 1
 	}
 	if ways <= narrowWays {
-		return &Table{narrow: newNarrow(setOf, len(numbers), ways)}
+		return &Table{narrow: newNarrow(setOf, used, ways)}
 	}
-	return &Table{wide: newWide(setOf, len(numbers), ways)}
+	return &Table{wide: newWide(setOf, used, ways)}
 }
 
 // Feed takes the next batch, and returns its misses.

@@ -36,6 +36,19 @@ func NewUnits(bytes, steps int, fetches func(step int) (addr, size int)) *Units 
 	return u
 }
 
+// maxAccesses bounds the memory of a batch, where steps are very long.
+const maxAccesses = 1 << 23
+
+// BatchSteps returns how many steps a batch may have, up to most.
+func (u *Units) BatchSteps(most int) int {
+	for _, s := range u.spans {
+		if units := int(s.last + 1 - s.first); units > maxAccesses/most {
+			most = max(1, maxAccesses/units)
+		}
+	}
+	return most
+}
+
 // First returns the item that a step starts in.
 func (u *Units) First(step uint32) uint32 { return u.spans[step].first }
 

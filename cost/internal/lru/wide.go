@@ -4,7 +4,7 @@ package lru
 type wide struct {
 	nodes []node   // by item, and then a head for each set, between its oldest and its newest
 	setOf []uint32 // by item
-	room  []int    // by set
+	room  []int    // by set: its empty ways
 }
 
 // The node of an item that is not in the table is zero.

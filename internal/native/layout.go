@@ -58,7 +58,7 @@ func (r *round) rewrite(ctx context.Context, b *build) (predicted [][]result.Row
 	b.left, b.remake = shareLeft(rewritten), r.optimizeCommand(b)
 	for _, in := range r.measuredInputs() {
 		files := append(slices.Sorted(maps.Values(b.files)), r.builds[0].recording(in).Name)
-		rows, err := r.simulate(ctx, b.path(in.id()+".predicted"), files, func() (*source.Subject, source.LaidOut, error) {
+		rows, err := r.simulate(ctx, b.path(in.id()+".predicted"), r.Sweep.Without(result.CPU), files, func() (*source.Subject, source.LaidOut, error) {
 			if !in.isTraining() {
 				return rewritten.Subject, laid, nil
 			}

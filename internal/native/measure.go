@@ -103,7 +103,7 @@ func (r *round) measuredInputs() []Input {
 	return slices.DeleteFunc(r.Inputs(), func(in Input) bool { return in.isTraining() && !r.MeasureTraining })
 }
 
-// measure gives a build its rows. Predictions, if it has any, are by measured input and machine.
+// measure gives a build its rows. Predictions, if it has any, are by measured input and cache.
 func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row) error {
 	for i, in := range r.measuredInputs() {
 		if b != r.builds[0] {
@@ -111,7 +111,7 @@ func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row)
 				return err
 			}
 		}
-		rows, err := r.simulate(ctx, b.path(in.id()+".measured"), []string{b.recording(in).Name}, func() (*source.Subject, source.LaidOut, error) {
+		rows, err := r.simulate(ctx, b.path(in.id()+".measured"), r.Sweep, []string{b.recording(in).Name}, func() (*source.Subject, source.LaidOut, error) {
 			return source.LoadAsRecorded(b.recording(in))
 		})
 		if err != nil {
@@ -119,11 +119,12 @@ func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row)
 		}
 		for m := range rows {
 			if rows[m] = r.relabel(&rows[m], b, in); predicted != nil {
-				taken, _ := predicted[i][m].Count(result.Taken)
-				misses, _ := predicted[i][m].Count(result.ICacheMisses)
+				foretold := &predicted[i][slices.IndexFunc(predicted[i], func(p result.Row) bool { return p.Text(result.ICache) == rows[m].Text(result.ICache) })]
+				taken, _ := foretold.Count(result.Taken)
+				misses, _ := foretold.Count(result.ICacheMisses)
 				rows[m].SetCount(result.PredictedTaken, taken)
 				rows[m].SetCount(result.PredictedMisses, misses)
-				rows[m].Copy(result.CopiedBytes, &predicted[i][m])
+				rows[m].Copy(result.CopiedBytes, foretold)
 			}
 		}
 		run, err := b.header(in)
@@ -160,12 +161,12 @@ func (r *round) relabel(measured *result.Row, b *build, in Input) (row result.Ro
 }
 
 // simulate returns a row for each machine. It keeps them in target for -resume, so the files must tell one layout and run from another.
-func (r *round) simulate(ctx context.Context, target string, files []string, layOut func() (*source.Subject, source.LaidOut, error)) (rows []result.Row, _ error) {
-	machines := r.Sweep.Expand(r.Sweep.First(optimize.RecordedTraits), setting.Measuring, setting.Runs)
+func (r *round) simulate(ctx context.Context, target string, sweep setting.Sweep, files []string, layOut func() (*source.Subject, source.LaidOut, error)) (rows []result.Row, _ error) {
+	machines := sweep.Expand(sweep.First(optimize.RecordedTraits), setting.Measuring, setting.Runs)
 	err := r.step(target, []string{study.MeasuringKey(machines, r.Models)}, files, func() error {
 		s, laid, err := layOut()
 		if err == nil {
-			rows, err = study.Measure(ctx, s, laid, r.Sweep, r.Models)
+			rows, err = study.Measure(ctx, s, laid, sweep, r.Models)
 		}
 		return cmp.Or(err, store(target, &rows))
 	})

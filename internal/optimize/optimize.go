@@ -13,7 +13,7 @@ import (
 )
 
 // DefaultLayout is the best by the clock.
-const DefaultLayout = "exttsp+split+funcs=cdsort+heat=entry"
+const DefaultLayout = "frontend"
 
 // LineBytes is the unit by which a placement is shifted, so that the code keeps its cache lines.
 const LineBytes = 64

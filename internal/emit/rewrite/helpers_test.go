@@ -24,8 +24,8 @@ import (
 const trained, unseen = "3", "24"
 
 var layouts = []string{
-	"random", "random+inline=1000+promote+inline-by=chance", optimize.DefaultLayout,
-	"exttsp+inline=1000+promote+inline-by=chance+dup=20+split+align=32+entries=64", "locality", "frontend",
+	"random", "random+inline=1000+promote+inline-by=chance", "exttsp+split+funcs=cdsort+heat=entry",
+	"exttsp+inline=1000+promote+inline-by=chance+dup=20+split+align=32+entries=64", "locality", optimize.DefaultLayout,
 }
 
 // actAsCommand is the variable that makes the test binary the experiment command.
@@ -178,7 +178,7 @@ var frameCounts = regexp.MustCompile(`frames=\d+`)
 
 // requireSame lets a backtrace be shorter under a layout that may inline.
 func (f folder) requireSame(want, got outcome, layout string) {
-	if strings.Contains(layout, "inline") || layout == "frontend" {
+	if strings.Contains(layout, "inline") || layout == optimize.DefaultLayout {
 		want.stdout, got.stdout = frameCounts.ReplaceAllString(want.stdout, ""), frameCounts.ReplaceAllString(got.stdout, "")
 	}
 	for i, line := range strings.Split(got.stdout, "\n") {

@@ -84,6 +84,15 @@ func (w *Sweep) Gives(s *Setting) bool { return w.given[s] != nil }
 // IsSingle reports whether no setting has several values.
 func (w *Sweep) IsSingle() bool { return len(w.seen) == len(w.given) }
 
+// Without returns a copy in which a setting has no value.
+func (w *Sweep) Without(c *result.Column) Sweep {
+	without := Sweep{maps.Clone(w.given), maps.Clone(w.seen)}
+	s, _ := Find(c.Name)
+	delete(without.given, s)
+	maps.DeleteFunc(without.seen, func(key [2]string, _ bool) bool { return key[0] == c.Name })
+	return without
+}
+
 // With returns a copy in which a setting that had no value has this one, which must be valid.
 func (w *Sweep) With(c *result.Column, value string) Sweep {
 	with := Sweep{maps.Clone(w.given), maps.Clone(w.seen)}

@@ -100,7 +100,8 @@ func (s *search) fillPages(fragments []*fragment, pages window.Sample) (layout c
 			break
 		}
 		previous = waiting[best]
-		waiting = slices.Delete(waiting, best, best+1)
+		copy(waiting[1:], waiting[:best]) // only the contenders move, however many wait
+		waiting = waiting[1:]
 		layout, isEntered[previous.slots[0].Func], isPlaced[previous] = append(layout, previous.slots...), true, true
 		if filled += previous.bytes; filled >= s.CPU.PageBytes {
 			clear(page)

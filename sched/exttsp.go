@@ -9,6 +9,11 @@ import (
 // ExtTSP returns the scheduler that maximises Newell and Pupyrev's score, by
 // merging chains and then by local search. Its parameters change what it aims
 // at; the exttsp column always has LLVM's constants.
+//
+// As in "Improved basic block reordering" (2020) and in LLVM, it merges the two chains that gain most,
+// and may cut one of up to 128 blocks to do so. Unlike them, it then swaps adjacent stretches, and forces
+// each jump in turn to fall through, keeping what comes out better. The score counts a table jump
+// to the next block as a fall-through.
 func ExtTSP() Scheduler {
 	const maxDistance = 1 << 20
 	llvm := cost.LLVMExtTSP()

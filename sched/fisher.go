@@ -12,6 +12,9 @@ import (
 // trace at the hottest free block, and grow it forward and then backward while
 // the edge is the likeliest both out of its source and into its target, and
 // carries enough of each. Traces are neither joined nor rotated.
+//
+// Fisher's traces, in "Trace scheduling" (1981), were for scheduling instructions, and may
+// not cross a back edge. These may, but end at a table jump. They are ordered as by [Hot].
 func Fisher() Scheduler {
 	return Scheduler{
 		Name: "fisher", Doc: "trace selection: grow from the hottest block along mutually likeliest edges", Func: ifItRan(selectTraces),

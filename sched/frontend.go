@@ -8,6 +8,9 @@ import (
 // Frontend returns the whole-program scheduler that aims at the cycles of a
 // modelled processor. It starts from exttsp+split+funcs=cdsort+heat=entry, and keeps
 // each change that helps on both halves of the training run.
+//
+// For clang's own blocks, candidates are judged as clang and lld will emit them: with long jumps between
+// fragments, and aligned entries. Only packing uses the seed. Package sched/internal/frontend has the method.
 func Frontend() Scheduler {
 	return Scheduler{
 		Name: "frontend", Doc: "whole program: the fewest cycles on a modelled processor", UsesCPU: true,

@@ -12,6 +12,8 @@ func Greedy() Scheduler {
 // Appel returns the scheduler of chapter 8 of "Modern Compiler Implementation",
 // where the epilogue follows all traces. The epilogue is a function's last
 // block, if that has no successor.
+//
+// Unlike the book's, a trace ends at a table jump, which cannot fall through.
 func Appel() Scheduler {
 	return Scheduler{Name: "appel", Doc: "the book's traces: as greedy, but with the epilogue last", NoProfile: true, Func: appel}
 }

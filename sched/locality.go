@@ -10,6 +10,9 @@ import (
 // Locality returns the whole-program scheduler that aims at cache misses. It
 // starts from exttsp+split+funcs=cdsort, packs code that runs at the same time
 // into the same lines, and orders those lines to share the sets well.
+//
+// The closest earlier work is Gloy and Smith, "Procedure placement using temporal-ordering
+// information" (1999), which places whole procedures. Package sched/internal/locality has the method.
 func Locality() Scheduler {
 	return Scheduler{
 		Name: "locality", Doc: "whole program: code that runs at the same time shares cache lines", Temporal: true,

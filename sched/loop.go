@@ -10,6 +10,11 @@ import (
 // loop outward it makes each loop's hot body contiguous, rotated when
 // that saves taken transfers. Blocks that are cold for a loop move out of it,
 // and code that never ran comes last.
+//
+// A loop, even an irreducible one, is chained twice, with and without its back edges. The better
+// rotation is kept, by taken transfers and then by jumps. A block is cold if it runs under 1/64 as often
+// as the header, or as the hottest arm of a switch. A loop that is entered more often than it repeats
+// is straight code. See [Hot] for the rules that both share.
 func Loop() Scheduler {
 	return Scheduler{
 		Name: "loop", Aliases: []string{"loop-aware"},

@@ -176,7 +176,7 @@ func hotBody(f graphgen.Func) (body []int) {
 	return body
 }
 
-// The promises are those of docs/schedulers.md, under "What hot and loop share".
+// The promises are those of the comment on Hot.
 func TestSmallLoopsAgainstAllOrders(t *testing.T) {
 	for _, shape := range smallLoops() {
 		if testing.Short() && shape.blocks > 7 {

@@ -8,6 +8,14 @@ import (
 
 // Optimal returns the scheduler that finds the fewest taken transfers for the
 // training counts. If its work runs out, it gives the best layout that it has.
+//
+// The fall-throughs of an order form disjoint paths, and any such paths can be laid out. So it seeks
+// the heaviest path cover, with no edge into the entry or out of an indirect block. Package
+// internal/graph/pathcover finds that in time close to linear in the edges, but exponential in the
+// graph's width. Real graphs are narrow; random ones use up the work from about a hundred blocks on.
+//
+// Of equal covers, it takes the one that drops the jumps that run most. The paths are then ordered
+// for the Ext-TSP score, with blocks that never ran at the end.
 func Optimal() Scheduler {
 	return Scheduler{
 		Name: "optimal", Doc: "the fewest taken transfers, exactly; then jumps and locality", Func: ifItRan(optimal),

@@ -9,7 +9,8 @@ import (
 
 const coldSection = 1
 
-// splitCold moves the blocks that never ran to the cold section.
+// splitCold moves the blocks that never ran to the cold section. Each section keeps the
+// scheduler's order and traces, and nothing falls through from one to the other.
 func splitCold(st *passState) error {
 	heat := st.heat()
 	for i, slot := range st.layout {

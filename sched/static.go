@@ -4,6 +4,18 @@ import "github.com/tracesched/tracesched/cfg"
 
 // Static returns the scheduler that estimates counts from the graph alone, and
 // lays them out as [Loop] does. Beside that, it shows what a profile is worth.
+//
+// The heuristics are from Ball and Larus, "Branch prediction for free" (1993), and the odds from
+// Wu and Larus, "Static branch frequency and program profile analysis" (1994). It departs from both:
+//
+//   - Any edge that stays in a loop, beside one that leaves, is taken 88% of the time. They
+//     give that to back edges only, and 80% to the others.
+//   - An edge into a deeper loop has 75%, but pre-headers are not seen.
+//   - An edge to any block with no successor has 28%.
+//   - Those two rules hold even if the target post-dominates the branch.
+//   - The first rule that applies decides; they combine the evidence.
+//   - Their five heuristics that need instructions are left out.
+//   - Each loop goes round 8 times, and its exits share alike.
 func Static() Scheduler {
 	return Scheduler{
 		Name: "static", Doc: "no profile: counts estimated from the graph, then as loop", NoProfile: true,

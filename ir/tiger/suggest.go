@@ -15,6 +15,7 @@ const (
 )
 
 // suggestion returns the end of a message that offers the first of the nearest candidates, or "" if none is near.
+// A near name takes one edit, or at most one for every three letters. A swap of neighbours is one edit, and letter case is free.
 func suggestion(name string, candidates iter.Seq[string]) string {
 	letters := utf8.RuneCountInString(name)
 	if letters > maxMisspeltLetters {

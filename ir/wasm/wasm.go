@@ -4,6 +4,9 @@
 // become temps, and the operand stack is folded into expressions. Globals and
 // tables are data, and the linear memory is a separate, checked [ir.Memory].
 // A 32-bit value, integer or float, is held with its sign extended.
+//
+// A br_if and a br are one two-way branch, and labels that meet are one. Only a function's end gets
+// an empty block of its own, which adds a fall-through to each return. Results after the first are data too.
 package wasm
 
 import (

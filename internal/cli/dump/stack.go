@@ -27,6 +27,7 @@ type stack struct {
 }
 
 // WriteStack draws the stack at the nth entry to its innermost procedure, with main at the top.
+// That procedure has done its prologue, and none of its statements. Temps show their latest values, even if dead.
 func WriteStack(w io.Writer, p *machine.Program, snapshot *interp.Snapshot, n int64) error {
 	out, s := bufio.NewWriter(w), stack{snapshot, p}
 	depth := len(s.Frames)

@@ -1,6 +1,3 @@
-// Package machine says what blocks cost on the model machine: instructions,
-// spills, saves, prologues and epilogues. It assigns no registers and emits no
-// code. docs/machine.md states the same rules for users.
 package machine
 
 import (

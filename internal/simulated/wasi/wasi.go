@@ -2,6 +2,11 @@
 // streams and some folders, and nothing else of the host. What a guest sees, the
 // clock and random bytes included, depends only on those. Its changes stay in memory.
 //
+// Every clock moves 1 ns for each call, branch and switch, and 1 µs when one is read; a sleep
+// moves them and takes no time. Real time starts on 1 January 2000, which is every file's date.
+// Listings are in the order of bytes, errors are those of Linux, and there are no permissions.
+// The streams are no terminals, and cannot seek. The guest's own name is always "program".
+//
 // A call checks every address before it has any effect, and answers a bad one
 // with the errno FAULT.
 package wasi

@@ -4,6 +4,9 @@
 // schema.go lays down. The stream has the index of each
 // [Range] as it ran, in 32 bits. Both are compressed with Zstandard, and all
 // numbers are little-endian.
+//
+// The preamble is "tracesched.rec", a zero byte and a newline; the version, 1, in 4 bytes;
+// the sizes of the header and of the stream, in 8 each; and the CRC-32C of both, in 4.
 package recording
 
 import (

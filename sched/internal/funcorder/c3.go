@@ -15,6 +15,9 @@ const maxCluster = 2 << 20
 //
 // If A calls B 100 times and C 40 times, and B calls C 30 times, then B follows
 // A, and C follows them both: a caller always comes before its callee.
+//
+// A chain stops at 2 MiB. BOLT's version takes functions by density instead, and refuses a
+// caller that makes under a tenth of the calls, or whose density would fall 8 times.
 func C3(g Graph) []int {
 	s := newChains(g)
 	callers := likeliestCallers(g)

@@ -23,6 +23,10 @@ type cdsort struct {
 
 // CDSort is cache-directed sort. It joins the two chains that gain most, for
 // each byte of the shorter, in short calls and in expected misses.
+//
+// A call scores its count times its distance to the power -1/4. Misses follow from a chain's density,
+// in a cache of 16 pages of 2 KiB, and weigh a quarter. A chain stops at 128 functions.
+// These are LLVM's constants, though the order is not always the same as LLVM's.
 func CDSort(g Graph) []int {
 	s := cdsort{chains: newChains(g)}
 	hotSize := 0

@@ -1,6 +1,9 @@
 // Package funcorder orders functions by a weighted call graph. Each method
 // starts with a chain for each function, joins pairs of chains, and puts the
 // densest chains first.
+//
+// Density is count over size, so functions that never ran come last. With +split, a size is that
+// of the hot part. Calls of a function to itself, and calls that leave the program, are left out.
 package funcorder
 
 import (

@@ -5,6 +5,8 @@ package funcorder
 // the one in which the functions that meet have the most calls between them.
 //
 // With the chains A B and C, 10 calls from C to A and 6 from C to B give C A B.
+//
+// BOLT's version turns chains in the same way, but limits their size.
 func PettisHansen(g Graph) []int {
 	s := newChains(g)
 	s.eachLink(s.queue.put)

@@ -8,6 +8,15 @@
 // Reordering then moves whole groups, so that it does not crowd the same sets.
 // If the result is worse in a simulation of that run, the start is kept.
 //
+// Packing charges a line for each window of the run in which any of its blocks runs, a lost
+// fall-through 0.3 misses, and a mispredict 0.25. It can be blind to a loop that fits the cache,
+// which stays within one window; hence the last check. Reordering is skipped for a cache with over
+// 16 ways, one that holds all the code that ran, or blocks of many lines each.
+//
+// These gained nothing to speak of: three times the effort; letting each group pick any set, which did
+// harm in larger caches; windows made of unions of short ones; more weight for rare code; and
+// simulating fewer ways, to leave room for unseen code.
+//
 // All costs are integers, and both searches are bounded by work. The constants
 // are empirical: they were chosen with the results of bench/real in view.
 package locality

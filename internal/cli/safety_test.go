@@ -132,7 +132,7 @@ func TestGNUParallelRecipe(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.Symlink(bench, filepath.Join(dir, "bench")))
 	require.NoError(t, exec.Command("go", "build", "-o", dir, "../../cmd/experiment").Run())
-	recipe := regexp.MustCompile(`(?m)^    mkdir -p parts\n    parallel .*\n.*\n`).FindString(contents(t, "../../docs/studies.md"))
+	recipe := regexp.MustCompile(`(?m)^    mkdir -p parts\n    parallel .*\n.*\n`).FindString(contents(t, "../../docs/comparing.md"))
 	shell := exec.CommandContext(t.Context(), "bash", "-ec", recipe+"experiment -sched=hot,exttsp -o whole.csv bench/*.ir")
 	shell.Dir, shell.Env = dir, append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()

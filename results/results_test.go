@@ -60,7 +60,7 @@ var figures = []struct{ name, drawn, command string }{
 	{"misses.svg", "misses-by-size.svg", "results/suite.csv -sched=source,hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
 	{"gap.svg", "gap.svg", "results/graphs.csv -baseline=ph -sched=hot,loop,exttsp -metrics=gap"},
 	{"real.svg", "bars-icache_misses.svg", "results/real/schedulers.csv -only=icache=8K:8:64 -sched=exttsp+split+funcs=cdsort,locality -metrics=icache_misses"},
-	{"native.svg", "bars-seconds.svg", "results/native/large.csv -baseline=bolt -sched=clang-pgo,locality,frontend -metrics=seconds"},
+	{"native.svg", "bars-seconds.svg", "results/native/pgo.csv -baseline=installed -sched=bolt,bolt-cpython,frontend -metrics=seconds"},
 	{"copies-taken.svg", "copies-taken.svg", copiesByKind + " -metrics=taken"},
 	{"copies-misses.svg", "copies-icache_misses.svg", copiesByKind + " -metrics=icache_misses"},
 }
@@ -80,7 +80,7 @@ func TestCalibrationIsCurrent(t *testing.T) {
 	t.Chdir("..")
 	folder := t.TempDir()
 	plot, fitted := filepath.Join(folder, "agreement.svg"), filepath.Join(folder, "zen3-fitted.toml")
-	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/large.csv")
+	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv results/native/installed.csv")
 	for made, kept := range map[string]string{plot: "results/figures/agreement.svg", fitted: "results/native/zen3-fitted.toml"} {
 		text, err := os.ReadFile(made)
 		require.NoError(t, err)
@@ -110,6 +110,10 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 		text = quotedTable.ReplaceAllFunc(text, func(block []byte) []byte {
 			m := quotedTable.FindSubmatch(block)
 			return slices.Concat(m[1], []byte("\n"+meansTable(t, string(m[2]))))
+		})
+		text = timesTable.ReplaceAllFunc(text, func(block []byte) []byte {
+			m := timesTable.FindSubmatch(block)
+			return slices.Concat(m[1], []byte("\n"+timesOf(t, strings.Fields(string(m[2])))))
 		})
 		text = localityTable.ReplaceAllFunc(text, func(block []byte) []byte {
 			m := localityTable.FindSubmatch(block)

@@ -38,10 +38,16 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 	startName := flags.String("cpu", "", "the processor `NAME|FILE` to start from (default the preset with the builds' sizes, or host)")
 	path := flags.String("o", "", "write the processor to `FILE` (default the one that -cpu=host reads)")
 	plot := flags.String("plot", "", "also draw predicted against measured changes into `FILE`, an .svg, .pdf or .png")
+	var commands []string
+	listFlag(flags, "run", "first time layouts of this installed `COMMAND`; give the flag again for another", func(text string) error {
+		commands = append(commands, text)
+		return nil
+	})
+	out := flags.String("out", "", "the `FOLDER` for the builds of -run")
+	rounds := flags.Int("rounds", 20, "time each of those `N` times")
 	return func(ctx context.Context, names []string) (err error) {
-		files := source.Distinct(unwatched.Files(names...))
-		if len(files) == 0 {
-			return usage("name the CSV files of experiment native -cpu=host")
+		if len(names)+len(commands) == 0 || (commands == nil) != (*out == "") || *rounds < 1 {
+			return usage("name the CSV files of experiment native -cpu=host, or give -run=COMMAND with -out=FOLDER and at least one round")
 		}
 		if *plot != "" && !slices.Contains(figure.Formats, strings.TrimPrefix(filepath.Ext(*plot), ".")) {
 			return usage("-plot must end in .svg, .pdf or .png")
@@ -56,10 +62,14 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if *path != "-" && filepath.Ext(*path) != ".toml" {
 			return usage("-o must end in .toml")
 		}
-		if err := checkOutputs(files, overwrite.Output{Path: *path, IsEarlier: isProcessor}, overwrite.Output{Path: *plot}); err != nil {
+		if err := checkOutputs(unwatched.Files(names...), overwrite.Output{Path: *path, IsEarlier: isProcessor}, overwrite.Output{Path: *plot}); err != nil {
 			return err
 		}
-		results, warnings, err := app.mergeResults(files...)
+		timed, err := app.timeBuilds(ctx, commands, *out, cmp.Or(*startName, cpu.Host), *rounds)
+		if err != nil {
+			return err
+		}
+		results, warnings, err := app.mergeResults(source.Distinct(unwatched.Files(append(names, timed...)...))...)
 		if app.warn(warnings...); err != nil {
 			return err
 		}

@@ -17,9 +17,9 @@ import (
 	"github.com/tracesched/tracesched/cost/cpu"
 )
 
-// timedBuilds writes the committed timings, after a change to each row's cells. A row is dropped unless change keeps it.
+// timedBuilds writes timings that the release made, after a change to each row's cells. A row is dropped unless change keeps it.
 func timedBuilds(t *testing.T, change func(cell func(column string) *string) (keep bool)) string {
-	text, err := os.ReadFile("../../results/native/large.csv")
+	text, err := os.ReadFile("testdata/timed.csv")
 	require.NoError(t, err)
 	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
 	require.NoError(t, err)
@@ -49,7 +49,7 @@ func TestCalibrationIgnoresRowOrderAndEarlierCosts(t *testing.T) {
 		}
 		return true
 	})
-	assert.Equal(t, calibrated(t, "../../results/native/large.csv"), calibrated(t, mixed))
+	assert.Equal(t, calibrated(t, "testdata/timed.csv"), calibrated(t, mixed))
 }
 
 func TestEachTimingHasItsOwnClock(t *testing.T) {

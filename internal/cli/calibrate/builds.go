@@ -3,7 +3,6 @@ package calibrate
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tracesched/tracesched/cost/cpu"
@@ -16,7 +15,6 @@ const leastBuilds = 4
 type Build struct {
 	Name    string
 	Seconds float64
-	Margin  float64            // in points
 	Events  map[string]float64 // by column; with cycles and icache_misses, which the fit is set against
 	Row     *result.Row
 }
@@ -77,10 +75,12 @@ func Programs(results result.Results, processor *cpu.Processor) (programs []Prog
 func buildOf(row *result.Row, columns result.Schema) (Build, error) {
 	b := Build{Name: row.Text(result.Sched), Events: map[string]float64{}, Row: row}
 	b.Seconds, _ = row.Number(result.Seconds)
-	b.Margin, _ = strconv.ParseFloat(row.Text(result.Margin), 64) // a single round has none
 	needed := []string{result.Cycles.Name, result.ICacheMisses.Name}
 	for _, event := range cpu.Events() {
-		needed = append(needed, event.Name)
+		// Results of format 1 may lack these, which then count for nothing.
+		if event.Name != "returns" && event.Name != "indirect_branches" || row.Has(columns.Find(event.Name)) {
+			needed = append(needed, event.Name)
+		}
 	}
 	for _, name := range needed {
 		var ok bool

@@ -51,8 +51,8 @@ func TestAProgramIsPredictedByAFitThatNeverSawIt(t *testing.T) {
 	}
 }
 
-func TestScoresCountOnlyWhatTheClockTellsApart(t *testing.T) {
-	programs := []calibrate.Program{{Builds: []calibrate.Build{{Seconds: 100}, {Seconds: 100.5, Margin: 1}, {Seconds: 104, Margin: 1}, {Seconds: 120, Margin: 1}}}}
+func TestScoresOrderOnlyBuildsThatAreApart(t *testing.T) {
+	programs := []calibrate.Program{{Builds: []calibrate.Build{{Seconds: 100}, {Seconds: 100.5}, {Seconds: 104}, {Seconds: 120}}}}
 	got := calibrate.Model{Values: [][]float64{{100, 99, 104, 102}}}.Score(programs)
 	assert.Equal(t, []int{5, 4, 3}, []int{got.Apart, got.Agreed, got.Close})
 	assert.InDelta(t, 100*(math.Log(100.5/99)+0+math.Log(100.5/99))/3, got.MeanError, 1e-9)

@@ -37,8 +37,8 @@ func Models(programs []Program, start map[string]float64) ([]Model, error) {
 	return models, nil
 }
 
-// Two builds are close if their times differ by at most closeBuilds percent.
-const closeBuilds = 8
+// Two builds are apart if their times differ by over so many points, and close if by at most so many.
+const apartBuilds, closeBuilds = 1.5, 8
 
 // A Score says how well a model agrees with the clock, over the pairs of builds of each program.
 type Score struct {
@@ -47,14 +47,13 @@ type Score struct {
 	MeanError     float64 // over those, in points
 }
 
-// Score takes two builds to be apart if their change exceeds its 95% interval.
-// Changes are logarithms, so the order of the builds does not matter.
+// Score takes changes as logarithms, so the order of the builds does not matter.
 func (m Model) Score(programs []Program) (s Score) {
 	for p, program := range programs {
 		for i, a := range program.Builds {
 			for j, b := range program.Builds[:i] {
 				measured, predicted := 100*math.Log(a.Seconds/b.Seconds), 100*math.Log(m.Values[p][i]/m.Values[p][j])
-				if math.Abs(measured) > math.Hypot(a.Margin, b.Margin) {
+				if math.Abs(measured) > apartBuilds {
 					if s.Apart++; measured*predicted > 0 {
 						s.Agreed++
 					}

@@ -76,7 +76,8 @@ var rareShares = []float64{0.005, 0.03, 0.1, 0.3}
 
 // weigh gives a context the path that is worth most at a price, if any is worth something.
 func (s *search) weigh(c *context, price float64) {
-	if c.path = nil; s.Chance != nil && c.calls > 0 {
+	// Chance takes a site in a function's own code even if all its calls came in other contexts, since those may yet lead there.
+	if c.path = nil; s.Chance != nil && (c.calls > 0 || c.depth == 1) {
 		c.path = &path{}
 		if s.Bytes > 0 && c.canHold(0) {
 			*c.path = c.pathAlong(func(int) bool { return s.Chance.IntN(8) > 0 })

@@ -6,9 +6,9 @@ type Joint struct {
 	Block, Offset, Size int      // its bytes, within the block
 	Transfer            Transfer // a conditional branch is NotTaken
 	Depth               int      // the bytes of its function's frame, below the return address
-	Allows              Inlining // the most that code which takes its place may need
-	// These are sizes, and 0 unless it goes by a pointer that can be tested: its own, or that of the linker's stub which it leads to.
-	Guard, Indirect   int // of that test, and of a transfer by the pointer
+	Allows              Inlining // the most that a callee's blocks may need, to be inlined here
+	// These are 0 unless it goes by a pointer that can be tested: its own, or that of the linker's stub which it leads to.
+	Guard, Indirect   int // the bytes of that test, and of a transfer by the pointer
 	GuardInstructions int
 }
 

@@ -14,6 +14,8 @@ type Code struct {
 	Blocks Blocks
 	Align  int         // that its entry must keep when it moves
 	Joints []cfg.Joint // see [Code.FindJoints]; their offsets too are from its start
+	// MayUseRedZone, found with the joints, is set if it may keep data below the stack pointer.
+	MayUseRedZone bool
 
 	mapped Blocks   // the address map's, if it was cut by those
 	growth []growth // in the order of offsets

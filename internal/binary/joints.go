@@ -10,6 +10,8 @@ import (
 // An inlined block has no return address above its frame, so it must be sure not to want one. The frame's depth is
 // followed from the entry, through each push, pop and addition. After "push %rbx; sub $16,%rsp" it is 24, so 8(%rsp)
 // is a local, 32(%rsp) an argument, and 24(%rsp) the return address, which rules the whole function out.
+//
+// Nor may it leave data below the stack pointer, in the red zone: a late call's return address would overwrite that.
 
 // UnknownDepth is that of code which the entry reaches only through instructions that cannot be followed.
 const UnknownDepth = -1
@@ -29,6 +31,7 @@ type frameWalk struct {
 	bytes       []byte
 	joints      [][]cfg.Joint // by block
 	wantsReturn bool          // some block uses the return address
+	inexact     []int         // the blocks that may reach the red zone, whatever their offsets
 }
 
 // FindJoints finds them, and how each block can be inlined.
@@ -55,13 +58,24 @@ func (c *Code) FindJoints(set *isa.Set, bytes []byte, around Surroundings) {
 		}
 	}
 	c.Joints = slices.Concat(w.joints...)
+	if c.MayUseRedZone = c.MayUseRedZone || c.isLeaf(); c.MayUseRedZone {
+		for _, b := range w.inexact {
+			c.Blocks[b].Inlining = cfg.NotInlinable
+		}
+	}
 }
 
-// walk returns the depth at a block's end.
+// isLeaf reports whether a compiler may have used the red zone: there is no call, but for a profiling hook's before the prologue.
+func (c *Code) isLeaf() bool {
+	const hookIndex = 1 // a mark may come first
+	return !slices.ContainsFunc(c.Joints, func(j cfg.Joint) bool { return j.IsCall() && (j.Depth > 0 || c.Index(j.Offset) > hookIndex) })
+}
+
+// walk finds a block's joints and how it can be inlined, and returns the depth at its end.
 func (w *frameWalk) walk(b int) (depth int) {
 	k := &w.Blocks[b]
 	depth, k.Inlining = k.Depth, cfg.WithoutStack
-	isPlain, leaves := !k.IsIndirect && !k.IsPad, false
+	canInline, leaves := !k.IsIndirect && !k.IsPad, false
 	for at := k.Offset; at < k.BodyEnd(); {
 		in, _ := w.set.Decode(w.bytes[at:])
 		use := w.set.Editor.StackUse(w.bytes[at:])
@@ -71,16 +85,17 @@ func (w *frameWalk) walk(b int) (depth int) {
 		if in.Transfer != cfg.NoTransfer {
 			j := w.joint(b, at, in, depth)
 			w.joints[b] = append(w.joints[b], j)
-			// A call before any frame is made is a hook's, which looks at its caller.
-			isPlain = isPlain && (j.IsCall() && depth > 0 || !j.IsCall() && (depth == 0 || in.IsDirect()))
-			if leaves = !j.IsCall() && in.Transfer != cfg.NotTaken; leaves && j.End() < k.End() {
-				isPlain = false
-			}
+			leaves = !j.IsCall() && in.Transfer != cfg.NotTaken
+			canInline = canInline && worksInlined(in, use, depth) && !(leaves && j.End() < k.End())
 		}
 		if use.Addresses || use.Grows != 0 || depth > 0 {
 			k.Inlining = cfg.WithStack
 		}
-		isPlain = isPlain && use.Offset >= 0 // what lies below the stack would be lost to a late call
+		if canInline = canInline && use.Offset >= 0; use.IsInexact {
+			w.inexact = append(w.inexact, b)
+		} else if use.Offset < 0 { // assembly may do so between its calls
+			w.MayUseRedZone = true
+		}
 		if at += in.Size; depth != UnknownDepth {
 			w.wantsReturn = w.wantsReturn || use.Addresses && depth <= use.Offset && use.Offset < depth+w.set.ReturnSlot || depth+use.Grows < 0
 			depth = max(depth+use.Grows, UnknownDepth)
@@ -92,10 +107,23 @@ func (w *frameWalk) walk(b int) (depth int) {
 	if depth > 0 {
 		k.Inlining = cfg.WithStack
 	}
-	if !isPlain || depth == UnknownDepth || k.Successors == nil && !leaves {
+	if !canInline || depth == UnknownDepth || k.Successors == nil && !leaves {
 		k.Inlining = cfg.NotInlinable
 	}
 	return depth
+}
+
+// worksInlined reports whether a transfer at some depth can be made from within a caller.
+func worksInlined(in isa.Instruction, use isa.StackUse, depth int) bool {
+	switch in.Transfer {
+	case cfg.DirectCall, cfg.IndirectCall:
+		return depth > 0 // a call before any frame is made is a profiling hook's, which looks at the return address above
+	case cfg.IndirectJump:
+		return depth == 0 && !use.Addresses // it becomes a call once the slot is given back, which shifts offsets into the stack
+	case cfg.Return:
+		return depth == 0
+	}
+	return true
 }
 
 func (w *frameWalk) joint(b, at int, in isa.Instruction, depth int) cfg.Joint {

@@ -93,6 +93,7 @@ type StackUse struct {
 	Grows     int  // the frame, by so many bytes
 	Addresses bool // the stack, at Offset from its pointer
 	Offset    int
+	IsInexact bool // it may reach beside that, by an index or through a copy of the address
 	// MayStartChain is set if it copies the stack pointer to the register that links frames.
 	MayStartChain bool
 }

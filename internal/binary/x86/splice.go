@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	rex = 0x40
-	compare = 7 // as it extends the opcode 0x81
+	rex     = 0x40 // the prefix, with no bit set
+	compare = 7    // as it extends the opcode 0x81
 )
 
 func (editor) AppendCall(code []byte, displacement int) []byte {
@@ -36,7 +36,8 @@ func (editor) AppendIndirect(code, transfer []byte, before int, isCall bool) []b
 	return e.appendOperand(append(code, transfer[:e.modRM]...), extension, start-before)
 }
 
-// appendOperand appends the operand of an instruction that started at an index of code, beside another register.
+// appendOperand appends the instruction's ModRM operand, with another register or extension of the opcode. A relative
+// one keeps its address: started is the index in code at which the instruction would stand.
 func (e *encoding) appendOperand(code []byte, register, started int) []byte {
 	code = append(append(code, e.code[e.modRM]&^0x38|byte(register&7)<<3), e.code[e.modRM+1:]...)
 	if e.isRelative() {
@@ -52,11 +53,12 @@ func (editor) AppendGuard(code, transfer []byte, before, target int, isAddress b
 	const notrack, bounded, opCompare = 0x3e, 0xf2, 0x39
 	e, _ := parse(transfer)
 	start := len(code)
-	if e.base() == stackPointer && e.offset() < 0 || slices.ContainsFunc(transfer[:e.modRM-1], func(b byte) bool { return b != notrack && b != bounded && b&0xf0 != rex }) {
+	mayChangeAddress := func(prefix byte) bool { return prefix != notrack && prefix != bounded && prefix&0xf0 != rex }
+	if isInRedZone := e.base() == stackPointer && e.offset() < 0; isInRedZone || slices.ContainsFunc(transfer[:e.modRM-1], mayChangeAddress) {
 		return code
 	}
 	operandRex := rex | rexW | e.rex&(rexB|rexX)
-	if isAddress {
+	if isAddress { // a relative operand counts from the end of the constant's 4 bytes
 		return appendDisplacement(e.appendOperand(append(code, operandRex, 0x81), compare, start-before-4), target)
 	}
 	borrowed := 11

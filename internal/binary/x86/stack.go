@@ -22,9 +22,11 @@ func (editor) StackUse(code []byte) (use isa.StackUse) {
 	if !ok || !e.isVector && slices.Contains(usesStackUnseen, e.opcode) {
 		return use
 	}
-	isWhole := e.rex&rexW != 0 && !e.hasPrefix
+	is64Bits := e.rex&rexW != 0 && !e.hasPrefix
 	if use.Addresses = e.modRM > 0 && e.mode() != 3 && e.base() == stackPointer; use.Addresses {
-		use.Offset = e.offset()
+		index, _ := e.index()
+		// A vector instruction's prefix may extend its index and scale its offset.
+		use.Offset, use.IsInexact = e.offset(), index != noRegister || e.opcode == opAddress || e.isVector
 	}
 	switch op := e.opcode; {
 	case e.isVector:
@@ -36,13 +38,13 @@ func (editor) StackUse(code []byte) (use isa.StackUse) {
 		}
 	case op == 0x68 || op == 0x6a || op == 0xff && e.register()&7 == 6: // pushes of a constant or of memory
 		use.IsKnown, use.Grows = !e.mayNameStack() && !e.hasPrefix, word
-	case isWhole && (op == 0x81 || op == 0x83) && e.mode() == 3 && e.base() == stackPointer:
+	case is64Bits && (op == 0x81 || op == 0x83) && e.mode() == 3 && e.base() == stackPointer:
 		const add, subtract = 0, 5
 		if use.IsKnown, use.Grows = e.register()&7 == add || e.register()&7 == subtract, e.constant(); e.register()&7 == add {
 			use.Grows = -use.Grows
 		}
-	case isWhole && op == opStore && e.register() == stackPointer && e.mode() == 3:
-		use = isa.StackUse{IsKnown: e.base() != stackPointer, Addresses: true, MayStartChain: e.base() == framePointer}
+	case is64Bits && op == opStore && e.register() == stackPointer && e.mode() == 3:
+		use = isa.StackUse{IsKnown: e.base() != stackPointer, Addresses: true, IsInexact: true, MayStartChain: e.base() == framePointer}
 	default:
 		use.IsKnown = !e.mayNameStack() || !namesStack(e.code)
 	}

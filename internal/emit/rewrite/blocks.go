@@ -51,7 +51,7 @@ func (w *writer) here() int { return w.codeAddr + len(w.code) }
 // source returns the function whose code a context has.
 func (w *writer) source(c *splice.Context) *function { return w.moved[c.Func-w.first] }
 
-// stop returns the offset in its function at which a piece of code ends, or to which any other belongs.
+// stop returns the offset in its old function of a piece's joint, or else of the end of its block's body.
 func (w *writer) stop(piece *splice.Piece) int {
 	code := w.source(piece.Context).code
 	if piece.Joint != cfg.None {

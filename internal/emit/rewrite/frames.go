@@ -21,7 +21,7 @@ type unwinding struct {
 	isListed bool
 }
 
-// unwinding returns that of the code at an offset of a context's function.
+// unwinding returns how the code at an offset of a context's function unwinds.
 func (w *writer) unwinding(c *splice.Context, offset int) unwinding {
 	f := w.source(c)
 	if c.Caller != nil {
@@ -39,12 +39,12 @@ func (w *writer) unwinding(c *splice.Context, offset int) unwinding {
 	return u
 }
 
-// unwindingOfCaller returns that of the call which an inlined context stands for.
+// unwindingOfCaller returns the unwinding of the call which an inlined context stands for.
 func (w *writer) unwindingOfCaller(c *splice.Context) unwinding {
 	return w.unwinding(c.Caller, w.source(c.Caller).code.Joints[c.Call].Offset)
 }
 
-// unwindingBefore returns that at the start of a piece that is not code.
+// unwindingBefore returns the unwinding at the start of a piece that is not code.
 func (w *writer) unwindingBefore(piece *splice.Piece) unwinding {
 	u := w.unwinding(piece.Context, w.stop(piece))
 	switch {
@@ -56,7 +56,7 @@ func (w *writer) unwindingBefore(piece *splice.Piece) unwinding {
 	return u
 }
 
-// unwindingAfter returns that of a piece's last jumps.
+// unwindingAfter returns the unwinding of a piece's last jumps.
 func (w *writer) unwindingAfter(piece *splice.Piece) unwinding {
 	switch {
 	case piece.Op == splice.TakeSlot:

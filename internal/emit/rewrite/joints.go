@@ -53,7 +53,7 @@ func (p *Plan) findJoints(f *function) {
 	}
 }
 
-// dispatchOf returns that of a joint, or nil.
+// dispatchOf returns the dispatch that ends in a joint, or nil.
 func (f *function) dispatchOf(joint int) *dispatch {
 	if i := slices.IndexFunc(f.dispatches, func(d dispatch) bool { return d.end == f.code.Joints[joint].End() }); i >= 0 {
 		return &f.dispatches[i]

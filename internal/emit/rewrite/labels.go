@@ -55,9 +55,9 @@ func (p *Plan) partsOf(f *function) map[*function]bool {
 }
 
 // canTestLabels reports whether a guard may come before a function's computed jumps. It changes the flags,
-// and perhaps the word below the stack, which only a function without calls can have a use for.
+// and unless the file has a fixed address, a word of the red zone.
 func (p *Plan) canTestLabels(f *function) bool {
-	if !p.container.isFixed() && !slices.ContainsFunc(f.code.Joints, func(j cfg.Joint) bool { return j.IsCall() }) {
+	if !p.container.isFixed() && f.code.MayUseRedZone {
 		return false
 	}
 	var labels []int

@@ -66,11 +66,14 @@ func (p *Plan) entersOldCode(r *recording.Range, object int, to *function) bool 
 }
 
 // stubTargets returns, for each of the linker's stubs that led to a moved function, that function's entry.
+// Other code that is as short does not count: no guard can test where it leads, so its target would be inlined untested.
 func (p *Plan) stubTargets(run *recording.Recording, object int) map[recording.Address]recording.Address {
 	targets := map[recording.Address]recording.Address{}
 	for _, r := range run.Ranges {
 		if from, to := p.at(r.Start, object), p.at(r.Target, object); r.Transfer == cfg.IndirectJump && to.moves() && from != nil && from.stays == outsideText && r.Instructions <= 2 {
-			targets[r.Start] = r.Target
+			if jump, _ := p.stubAt(p.Origin + r.Start.Offset); jump != nil {
+				targets[r.Start] = r.Target
+			}
 		}
 	}
 	return targets

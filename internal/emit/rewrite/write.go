@@ -59,8 +59,11 @@ func (p *Plan) write(program *cfg.Program, image *cost.Image, first, shift int) 
 		old: slices.Clone(p.container.data), codeAddr: p.container.freeAddr() + shift, toShadow: map[*elf.Section]int{},
 	}
 	w.graphs, w.first = image.Program.Funcs[first:][:len(p.moved)], first
-	original := splice.Of(program)
+	original, byName := splice.Of(program), program.Index()
 	for i, g := range w.graphs {
+		if err := w.checkCallees(g, byName); err != nil {
+			return nil, err
+		}
 		w.spliced = append(w.spliced, original.Function(first+i, g.Splices))
 	}
 	imageEnd := 0
@@ -87,6 +90,23 @@ func (p *Plan) write(program *cfg.Program, image *cost.Image, first, shift int) 
 		{codeSection, w.codeAddr, w.code}, shadows, {exceptionsSection, exceptions.Addr, exceptions.Data},
 		{".eh_frame", frames.Addr, frames.Data}, {".eh_frame_hdr", index.Addr, index.Data},
 	}, w.symbols())
+}
+
+// checkCallees holds a function's splices against its code. Their callees come from a recording, and where no guard tests one, a wrong one would run.
+func (w *writer) checkCallees(g *cfg.Graph, index map[string]int) error {
+	for _, s := range g.Splices {
+		caller := g.Name
+		if s.Parent != cfg.None {
+			caller = g.Splices[s.Parent].Callee
+		}
+		f := w.moved[index[caller]-w.first]
+		if j := f.code.Joints[s.Joint]; s.Callee != "" && j.Guard == 0 {
+			if in, _ := w.Set.Decode(f.bytes[j.Offset:]); !in.IsDirect() || f.addr+j.End()+in.Displacement != w.moved[index[s.Callee]-w.first].addr {
+				return fmt.Errorf("%s: the recording has the transfer at %#x lead to %s, but the code does not", caller, f.addr+j.Offset, s.Callee)
+			}
+		}
+	}
+	return nil
 }
 
 // changeBuildID keeps tools from taking the old file's symbols or debug information for the new one's.

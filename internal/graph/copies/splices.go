@@ -35,7 +35,7 @@ type route struct {
 	mark        uint32
 	// It may mark the activation of an inlined callee, or after a late call that of the waiting caller. Block 0 stands for neither.
 	callee, caller marking
-	// It may pass by so many stubs, on its way to a function.
+	// The recorded run's next steps may be stubs that the new code passes by: at most skips of them, until it is in the function to.
 	skips, to int32
 }
 
@@ -145,7 +145,7 @@ func (r *router) route(c *splice.Context, s cfg.Step, index int) route {
 	if nth != cfg.None {
 		own = r.crossing(own, nth)
 	}
-	if r.nths[c] == 0 { // the original may be no step of the new graph
+	if r.nths[c] == 0 { // in its own context it replaces the original, whose block may be gone
 		r.Steps[index], r.lists = own, append(r.lists, uint32(index))
 	} else {
 		r.lists = append(r.lists, r.number(own))
@@ -175,7 +175,7 @@ func (r *router) follow(way *route, piece *splice.Piece, s cfg.Step) {
 			if own.Instructions = int32(g.Joints[piece.Joint].GuardInstructions); piece.To != target {
 				nth = 1
 			} else if s.End == cfg.EndCall {
-				way.skips = 2 // a stub, and an old entry
+				way.skips = 2 // the linker's stub, and the jump at the callee's old entry
 			}
 		}
 		r.lists = append(r.lists, r.number(r.crossing(own, nth)))
@@ -198,7 +198,7 @@ func (r *router) leave(way *route, piece *splice.Piece, own, s cfg.Step) {
 	c, last := piece.Context, own
 	if piece.To.Piece != nil {
 		r.lists, last = append(r.lists, r.number(own)), r.stepOf(piece.To.Piece)
-		last.Instructions, last.Last = 2, own.Last
+		last.Instructions, last.Last = 2, own.Last // the store, and a jump as long as the call
 	}
 	if piece.Op == splice.Jump && s.End == cfg.EndOther {
 		last.End = cfg.EndOther

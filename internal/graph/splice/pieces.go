@@ -102,7 +102,7 @@ func (b *builder) enter(c *Context, from, to int) *Piece {
 	return c.exits[to]
 }
 
-// add appends a piece like another to a list.
+// add appends to a list a copy of like, with an operation and its size.
 func (b *builder) add(list *[]*Piece, like Piece, op Op, next ...*Piece) *Piece {
 	piece, editor := &like, b.set.Editor
 	piece.Op, piece.Next, *list = op, next, append(*list, piece)
@@ -141,7 +141,7 @@ func (p *Piece) Transfer() cfg.Transfer {
 	return cfg.IndirectJump
 }
 
-// withoutSlot gives the slot back, if there is one, and goes on to a piece that is made after that.
+// withoutSlot gives the slot back, if there is one, and goes on to then's piece. That is made later, to keep the list in order.
 func (b *builder) withoutSlot(list *[]*Piece, at Piece, then func() *Piece) *Piece {
 	if !at.HasSlot {
 		return then()

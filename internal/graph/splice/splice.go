@@ -40,16 +40,16 @@ type Function struct {
 type Context struct {
 	Func      int
 	IsInlined bool
-	Caller    *Context // where its returns lead, if that is not up to a return address
-	Call      int      // the joint there
+	Caller    *Context // whose call it stands for; nil if it returns by a true return address
+	Call      int      // the joint of that call
 	HasSlot   bool
 	// Blocks has the pieces of Code of each block, in their order, or none if it does not hold the block.
 	Blocks [][]*Piece
 
 	graph   *cfg.Graph
-	splices map[int][]int // by joint
-	after   *Piece        // where its returns lead
-	exits   map[int]*Piece
+	splices map[int][]int  // by joint
+	after   *Piece         // the code after its caller's call
+	exits   map[int]*Piece // the ways out to shared code, by the block that they lead to
 }
 
 // PieceAt returns the code that holds an offset in a block, or that stops there at a joint. The context must hold the block.

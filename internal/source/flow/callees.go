@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"math"
+
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
@@ -15,8 +17,8 @@ func (t *Translator) findStubs() {
 		} else if jump, _ := t.run.Objects[r.Start.Object].StubAt(t.set, r.Start.Offset); jump == nil {
 			continue
 		}
-		if min(counts[r.Start], r.Count) > 1 {
-			t.pastStubs[r.Start], counts[r.Start] = recording.Address{Object: cfg.None}, 1<<62
+		if min(counts[r.Start], r.Count) > 1 { // lazy binding takes its way only once
+			t.pastStubs[r.Start], counts[r.Start] = recording.Address{Object: cfg.None}, math.MaxInt64
 		} else if r.Count > counts[r.Start] {
 			t.pastStubs[r.Start], counts[r.Start] = r.Target, r.Count
 		}

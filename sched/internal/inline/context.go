@@ -11,11 +11,12 @@ type context struct {
 	f     int
 	graph *cfg.Graph
 
-	outer        *context
-	joint, depth int          // of outer; how many calls the chain has
-	allows       cfg.Inlining // the most that its blocks may need
-	inner        [][]*context // by joint
-	mark         uint32
+	outer  *context
+	joint  int          // in outer
+	depth  int          // the calls in the chain
+	allows cfg.Inlining // the most that its blocks may need
+	inner  [][]*context // by joint
+	mark   uint32
 
 	calls        int32
 	edges, taken []int32 // by edge, and by joint
@@ -113,7 +114,7 @@ func (s *search) weigh(c *context, price float64) {
 	}
 }
 
-// leastShare of a joint's runs must still come to a guard, which bounds how many it has. A label needs as much of those.
+// A guard is added only while leastShare of a joint's runs get past the earlier ones. A label must also match that share of those.
 const leastShare = 0.3
 
 // guardSaves returns what a guard saves that matches in some of the runs that it tests, of all that the joint has.

@@ -37,7 +37,7 @@ const (
 	fewCalls = 8 // in the sample: fewer say too little of their path
 	// firstShare of the budget sets the price, since nesting adds bytes.
 	firstShare = 0.8
-	// A byte must save one transfer in so many steps, whatever the budget.
+	// Whatever the budget, a byte must save one transfer for each stepsPerByte steps of the run.
 	stepsPerByte = 1 << 26
 )
 
@@ -101,7 +101,7 @@ func (s *search) follow(nests bool) (steps int) {
 		if !nests && mark != 0 {
 			c = s.root(step.Func)
 			c.taken[joint]++
-		} else if mark != 0 && !s.holds(c, joint, int(step.Callee)) {
+		} else if mark != 0 && !s.mayNest(c, joint, int(step.Callee)) {
 			return 0
 		}
 		if inner := s.inner(c, joint, int(step.Callee)); inner != nil && !inner.isRefused {
@@ -124,8 +124,8 @@ func (s *search) root(f int) *context {
 	return s.roots[f]
 }
 
-// holds reports whether a call may be inlined within an inlined context: only if it was worth that alone.
-func (s *search) holds(c *context, joint, callee int) bool {
+// mayNest reports whether a call may be inlined within an inlined context: only if it was worth that alone.
+func (s *search) mayNest(c *context, joint, callee int) bool {
 	alone := s.root(c.f).find(joint, callee)
 	return c.depth < deepest && alone != nil && !alone.isRefused
 }

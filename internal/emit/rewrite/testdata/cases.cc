@@ -250,7 +250,10 @@ KEEP int moved_with_arguments(int a, int b, int c, int d, int e, int f, int g, i
 }
 KEEP int moved_tail(int n) { return n & 8 ? moved_stackless(n) : moved_saving(n + 1); }
 KEEP int moved_tail_by_pointer(int n) { return HIDE(n < TRAINED ? &moved_saving : &moved_tail)(n); }
-KEEP int moved_knows_caller(int n) { return n + (*((unsigned char *)__builtin_return_address(0) - 5) == 0xe8); }
+KEEP int moved_knows_caller(int n) { // its return address follows a call: a direct one, or one that skips a stub
+  unsigned char *after = (unsigned char *)__builtin_return_address(0);
+  return n + (after[-5] == 0xe8 || after[-6] == 0xff && after[-5] == 0x15);
+}
 KEEP int moved_calls(int n) {
   int kept = moved_tail(n) * 3 + moved_tail_by_pointer(n);
   return moved_with_arguments(n, 1, 2, 3, 4, 5, kept, n + 2) + HIDE(n & 2 ? &moved_tail : &moved_stackless)(kept) + moved_knows_caller(n) + kept;

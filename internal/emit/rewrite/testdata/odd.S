@@ -205,6 +205,88 @@ END(moved_strips_tag)
 	.p2align 3
 tagged:	.quad moved_tagged+1
 
+// A tail call by a pointer among the arguments on the stack. Training sees only the first target.
+BEGIN(moved_jumps_by_argument)
+	jmp *8(%rsp)
+END(moved_jumps_by_argument)
+CASE(moved_passes_pointer)
+	lea moved_double(%rip), %rax
+	lea moved_fallen_into(%rip), %rdx
+	cmp $3, %edi
+	cmovge %rdx, %rax
+	push %rax
+	.cfi_adjust_cfa_offset 8
+	call moved_jumps_by_argument
+	pop %rdx
+	.cfi_adjust_cfa_offset -8
+	ret
+END(moved_passes_pointer)
+
+// A leaf fills an array that starts below the stack, by an index that counts up to 0, as clang's loops do.
+// Training never gets to the block that reads it.
+BEGIN(moved_fills_red_zone)
+	sub $16, %rsp
+	.cfi_adjust_cfa_offset 16
+	mov $-16, %rax
+1:	mov %rdi, 8(%rsp,%rax)
+	add $8, %rax
+	jne 1b
+	cmp $3, %edi
+	jl 2f
+	mov -8(%rsp), %eax
+2:	add $16, %rsp
+	.cfi_adjust_cfa_offset -16
+	ret
+END(moved_fills_red_zone)
+CASE(moved_calls_filling)
+	xor %esi, %esi
+	.rept 4 // each gets a path of its own
+	call moved_fills_red_zone
+	add %eax, %esi
+	.endr
+	mov %esi, %eax
+	ret
+END(moved_calls_filling)
+
+// A leaf with a switch keeps a value in the red zone. Its one call is a profiler's hook, as from clang's -mfentry.
+BEGIN(hook)
+	ret
+END(hook)
+CASE(moved_hooked_leaf)
+	call hook
+	lea 1(%rdi), %eax
+	lea -8(%rsp), %rcx
+	mov %eax, (%rcx)
+	and $1, %edi
+	lea .Lhooked(%rip), %rdx
+	movslq (%rdx,%rdi,4), %rax
+	add %rdx, %rax
+	jmp *%rax
+1:	mov (%rcx), %eax
+	ret
+2:	imul $3, (%rcx), %eax
+	ret
+END(moved_hooked_leaf)
+	.section .rodata
+	.p2align 2
+.Lhooked: .long 1b-.Lhooked, 2b-.Lhooked, 0x40000000
+
+// A thunk outside .text that is as short as a linker's stub. Training sees only one target.
+	.section thunks, "ax"
+	.type thunk, @function
+thunk:	.cfi_startproc
+	mov %rsi, %rax
+	jmp *%rax
+END(thunk)
+CASE(moved_calls_thunk)
+	lea moved_double(%rip), %rsi
+	lea moved_fallen_into(%rip), %rdx
+	cmp $3, %edi
+	cmovge %rdx, %rsi
+	call thunk
+	ret
+END(moved_calls_thunk)
+
 #ifdef NUMBER
 // A number that the linker fills in, which happens to be a function's address.
 	.globl moved_numbered

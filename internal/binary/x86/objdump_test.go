@@ -1,7 +1,6 @@
 package x86_test
 
 import (
-	"encoding/hex"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,26 +23,44 @@ var (
 	refused  = regexp.MustCompile(`xbegin|xabort`)
 )
 
-// The C and maths libraries have vector code of every kind, up to AVX-512. DECODE names more files.
-func TestDecodingEqualsObjdump(t *testing.T) {
+// libraries returns the C and maths libraries, which have vector code of every kind, up to AVX-512.
+func libraries(t *testing.T) []string {
 	files, _ := filepath.Glob("/usr/lib/x86_64-linux-gnu/lib[cm].so.6")
 	if _, err := exec.LookPath("objdump"); err != nil || files == nil {
 		require.NotEqual(t, "true", os.Getenv("CI"), "objdump or the libraries are missing")
 		t.Skip("needs objdump and Debian's libraries")
 	}
-	for _, file := range append(files, strings.Fields(os.Getenv("DECODE"))...) {
-		listing, err := exec.Command("objdump", "-d", "-j", ".text", "--insn-width=15", file).Output()
-		require.NoError(t, err)
-		lines := listed.FindAllStringSubmatch(string(listing), -1)
-		require.Greater(t, len(lines), 10_000)
-		for _, line := range lines {
-			address, _ := strconv.ParseInt(line[1], 16, 64)
-			code, _ := hex.DecodeString(strings.ReplaceAll(line[2], " ", ""))
-			if code[0] == 0x9b && len(code) > 1 { // objdump joins a wait to what follows
-				code, address = code[1:], address+1
-			}
-			if !refused.MatchString(line[3]) && !assertDecodes(t, code, address, line[3]) {
-				t.Fatal(file, line[0])
+	return files
+}
+
+// A line is an instruction as objdump lists it.
+type line struct {
+	address int64
+	code    []byte
+	text    string
+}
+
+func listing(t *testing.T, file string) (lines []line) {
+	output, err := exec.Command("objdump", "-d", "-j", ".text", "--insn-width=15", file).Output()
+	require.NoError(t, err)
+	for _, fields := range listed.FindAllStringSubmatch(string(output), -1) {
+		address, _ := strconv.ParseInt(fields[1], 16, 64)
+		code := bytesOf(fields[2])
+		if code[0] == 0x9b && len(code) > 1 { // objdump joins a wait to what follows
+			code, address = code[1:], address+1
+		}
+		lines = append(lines, line{address, code, fields[3]})
+	}
+	require.Greater(t, len(lines), 10_000)
+	return lines
+}
+
+// DECODE names more files.
+func TestDecodingEqualsObjdump(t *testing.T) {
+	for _, file := range append(libraries(t), strings.Fields(os.Getenv("DECODE"))...) {
+		for _, line := range listing(t, file) {
+			if !refused.MatchString(line.text) && !assertDecodes(t, line.code, line.address, line.text) {
+				t.Fatalf("%s: %x: %s", file, line.address, line.text)
 			}
 		}
 	}

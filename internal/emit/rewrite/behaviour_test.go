@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -51,6 +52,7 @@ func TestCompiledCodeBehavesAsBefore(t *testing.T) {
 			assert.Regexp(t, `frames=2\d 1,`, printed)
 			assert.Contains(t, printed, "equal=11111111111") // the last, of an IFUNC, depends on the linker
 			assert.True(t, strings.HasSuffix(printed, "terminated\n"), printed)
+			assert.Greater(t, bytes.Count(f.read("forced"), []byte(storeReturn)), bytes.Count(f.read(file), []byte(storeReturn)), "no late call")
 		})
 	}
 }

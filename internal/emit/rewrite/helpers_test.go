@@ -23,8 +23,11 @@ import (
 // The programs take the number of inputs to run.
 const trained, unseen = "3", "24"
 
+// forced splices wherever that is legal.
+const forced = "random+inline=1000+promote+inline-by=chance"
+
 var layouts = []string{
-	"random", "random+inline=1000+promote+inline-by=chance", "exttsp+split+funcs=cdsort+heat=entry",
+	"random", forced, "exttsp+split+funcs=cdsort+heat=entry",
 	"exttsp+inline=1000+promote+inline-by=chance+dup=20+split+align=32+entries=64", "locality", optimize.DefaultLayout,
 }
 
@@ -146,7 +149,7 @@ type trial struct {
 	strips   bool
 }
 
-// check tries each layout, and returns what the original prints.
+// check tries each layout, and returns what the original prints. It keeps the forced layout's file, by that name.
 func (f folder) check(trial trial) string {
 	mustMove := f.functions(trial.file, trial.mustMove)
 	require.NotEmpty(f, mustMove)
@@ -164,6 +167,9 @@ func (f folder) check(trial trial) string {
 		moved := f.moved("new/" + trial.file)
 		for name, addr := range mustMove {
 			assert.True(f, moved[addr], "%s stayed:\n%s", name, said)
+		}
+		if layout == forced {
+			require.NoError(f, os.WriteFile(f.file("forced"), f.read("new/"+trial.file), 0o666))
 		}
 		if f.Failed() {
 			f.FailNow()

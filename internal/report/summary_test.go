@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestMoreFallthroughsWin(t *testing.T) {
 	assert.Contains(t, written(t, report.WriteMarkdown, c), "| p | 10 | **20** |")
 }
 
-func TestTheClocksNoiseAddsInSquares(t *testing.T) {
+func TestAMeanOfSecondsTakesTheWiderOfTheProgramsSpreadAndTheClocksNoise(t *testing.T) {
 	timed := func(program, sched string, seconds float64, margin string) result.Row {
 		row := measured(program, sched, 1)
 		row.SetReal(result.Seconds, seconds)
@@ -75,10 +76,16 @@ func TestTheClocksNoiseAddsInSquares(t *testing.T) {
 		row.SetText(result.TimedAgainst, "base")
 		return row
 	}
-	rows := []result.Row{timed("a", "base", 1, "0"), timed("a", "rival", 0.5, "1.5"), timed("b", "base", 1, "0"), timed("b", "rival", 2, "8")}
+	rows := []result.Row{timed("a", "base", 1, "0"), timed("a", "rival", 0.5, "1.5"), timed("b", "base", 1, "0"), timed("b", "rival", 0.5, "2")}
 	points, ok := compare(rows...).Sections[0].Summarize(1, result.Seconds).Margin()
 	require.True(t, ok)
-	assert.InDelta(t, 2.5, points, 1e-9, "errors of 3% and 4%")
+	assert.InDelta(t, 1.25, points, 1e-9, "the programs agree, and errors of 3% and 4% add in squares to 2.5% of the mean")
+
+	// The logarithms are 0.1 to either side of their mean, which is then its standard error. Student's t for two is 12.7062.
+	rows[1], rows[3] = timed("a", "rival", 0.5*math.Exp(-0.1), "1.5"), timed("b", "rival", 0.5*math.Exp(0.1), "2")
+	points, ok = compare(rows...).Sections[0].Summarize(1, result.Seconds).Margin()
+	require.True(t, ok)
+	assert.InDelta(t, 50*math.Sinh(1.27062), points, 1e-3, "half the interval across the programs")
 
 	rows[3].SetText(result.TimedAgainst, "another")
 	_, ok = compare(rows...).Sections[0].Summarize(1, result.Seconds).Margin()

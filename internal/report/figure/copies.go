@@ -16,11 +16,18 @@ type curveChart struct {
 	curves [][]point
 }
 
-// Schedulers that differ only in how much they may copy are on one line.
-var copyBudget = regexp.MustCompile(`\+(dup|bytes|copies)=[^+]*`)
+// Schedulers that differ only in how much they may copy, or only in how much they may inline, are on one line.
+var (
+	copyBudget   = regexp.MustCompile(`\+(dup|bytes|copies)=[^+]*`)
+	inlineBudget = regexp.MustCompile(`\+(inline|calls)=[^+]*`)
+)
 
 // copyFigures sets a metric's mean change against the copied bytes, if some scheduler ran with several budgets.
 func copyFigures(c *report.Comparison, s *report.Section, metric *result.Column) []Figure {
+	return slices.Concat(budgetFigures(c, s, metric, "copies", copyBudget), budgetFigures(c, s, metric, "inlining", inlineBudget))
+}
+
+func budgetFigures(c *report.Comparison, s *report.Section, metric *result.Column, kind string, budget *regexp.Regexp) []Figure {
 	chart := &curveChart{title: with("Change in "+metric.Heading()+" against "+c.Name(0)+" (%)", s.Title)}
 	for rival, name := range c.Rivals {
 		summary, kib := s.Summarize(rival, metric), 0.0
@@ -29,10 +36,10 @@ func copyFigures(c *report.Comparison, s *report.Section, metric *result.Column)
 			kib += bytes / 1024 / float64(len(s.Subjects))
 		}
 		mean, ok := summary.Mean()
-		if !ok || summary.Pairs() < len(s.Subjects) || !copyBudget.MatchString(name) {
+		if !ok || summary.Pairs() < len(s.Subjects) || !budget.MatchString(name) {
 			continue
 		}
-		family := copyBudget.ReplaceAllString(name, "+$1")
+		family := budget.ReplaceAllString(name, "+$1")
 		at := slices.Index(chart.names, family)
 		if at < 0 {
 			at, chart.curves, chart.names = len(chart.curves), append(chart.curves, nil), append(chart.names, family)
@@ -44,7 +51,7 @@ func copyFigures(c *report.Comparison, s *report.Section, metric *result.Column)
 		return nil
 	}
 	sentences := []string{chart.title + ", in the geometric mean, against the arithmetic mean of the bytes copied.", "A line joins the budgets of one scheduler."}
-	return []Figure{{stem("copies", metric.Name, s.Title), caption(sentences), chart}}
+	return []Figure{{stem(kind, metric.Name, s.Title), caption(sentences), chart}}
 }
 
 func (c *curveChart) draw(d *drawing) {

@@ -25,7 +25,7 @@ var Formats = []string{"svg", "pdf", "png"}
 const captionsFile = "captions.txt"
 
 // These know only the names that we give, and the notes that we write.
-const namePattern = `((?:bars|gap|misses-by-size|copies|cycles)(?:-[A-Za-z0-9_-]+)?)`
+const namePattern = `((?:bars|gap|misses-by-size|copies|inlining|cycles)(?:-[A-Za-z0-9_-]+)?)`
 
 var (
 	figureFile  = regexp.MustCompile(`^` + namePattern + `\.(?:` + strings.Join(Formats, "|") + `)$`)

@@ -122,6 +122,9 @@ a,optimal,ok,100,0
 a,optimal+dup=1,ok,80,1024
 a,optimal+dup=5,ok,50,4096
 a,superblock+bytes=5,ok,90,2048
+a,hot+inline=1+promote,ok,95,1024
+a,hot+inline=5+promote,ok,70,3072
 `)
+	assert.Equal(t, [][]point{{{1, -5}, {3, -30}}}, figures["inlining-taken"].chart.(*curveChart).curves)
 	assert.Equal(t, [][]point{{{1, -20}, {4, -50}}, {{2, -10}}}, figures["copies-taken"].chart.(*curveChart).curves)
 }

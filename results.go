@@ -82,6 +82,7 @@ func (r Row) Setting(name string) string {
 }
 
 // Order returns a function's blocks as they were laid out, if the study was per function.
+// Where calls were inlined or promoted, the numbers are those of the graph that this made.
 func (r Row) Order() (blocks []int) {
 	for word := range strings.FieldsSeq(r.row.Text(result.Order)) {
 		b, _ := strconv.Atoi(word) // the study wrote them

@@ -18,6 +18,8 @@ import (
 // columns of a CSV. An order lists all blocks, by number or else by label. Only
 // a function that never ran, or has one block, may be missing. A copies
 // column, as -per-function writes it, gives the copies that the order places.
+// No column gives inlined or promoted calls, so an order with those is refused,
+// unless the same +inline and +promote make them again.
 func File() Scheduler {
 	files := &orderFiles{byPath: map[string]*orderFile{}}
 	return Scheduler{
@@ -66,7 +68,7 @@ func listedCopies(g *cfg.Graph, rows []orderRow) (x *cfg.Expansion, err error) {
 	}
 	if len(rows) > 0 && rows[0].copies != "" {
 		if x, err = copies.Parse(g, rows[0].copies); err != nil {
-			return nil, fmt.Errorf("function %s: %s: %w", g.Name, rows[0].place, err)
+			return nil, fmt.Errorf("function %s: %s: %w%s", g.Name, rows[0].place, err, splicesHint(g, rows[0]))
 		}
 	}
 	return x, nil
@@ -78,7 +80,7 @@ func listedOrder(in *FuncInput, rows []orderRow) ([]cfg.Trace, error) {
 	for _, row := range chosenRows(in.Params, rows) {
 		listed, err := parseOrder(in.Graph, row.order)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", row.place, err)
+			return nil, fmt.Errorf("%s: %w%s", row.place, err, splicesHint(in.Graph, row))
 		}
 		if order != nil && !slices.Equal(order, listed) {
 			return nil, fmt.Errorf("%s: the order differs from that at %s: choose rows with +sched= or +program=", row.place, place)
@@ -94,6 +96,15 @@ func listedOrder(in *FuncInput, rows []orderRow) ([]cfg.Trace, error) {
 		return nil, fmt.Errorf("it ran, but %s gives no order for it under that +sched and +program; a space in +sched stands for a +", in.Params.Text("path"))
 	}
 	return nil, fmt.Errorf("it ran, but %s gives no order for it", in.Params.Text("path"))
+}
+
+// splicesHint explains a row that does not fit machine code, if it is for another number of blocks. Every splice adds some.
+func splicesHint(g *cfg.Graph, row orderRow) string {
+	originals := len(strings.Fields(row.order)) - strings.Count(row.copies, "=")
+	if len(g.Joints) > 0 && originals > g.Originals() || len(g.Splices) > 0 && originals != g.Originals() {
+		return "; a CSV does not hold inlined or promoted calls, so file needs the +inline, +promote and training that made the order"
+	}
+	return ""
 }
 
 func parseOrder(g *cfg.Graph, text string) (order []int, err error) {

@@ -63,6 +63,22 @@ func TestNumbersOfTheCommittedRecording(t *testing.T) {
 	assert.Equal(t, []string{"testdata/inputs/tiny.train.rec", ref}, source("train", "256:2:32"))
 }
 
+func TestOrdersWithInlinedCallsComeBackOrAreRefused(t *testing.T) {
+	for _, passes := range []string{"+inline=100+promote", "+inline=100+promote+dup=100"} {
+		args, orders := []string{"-train-on=ref", "-baseline=hot", "-per-function", ref}, filepath.Join(t.TempDir(), "orders.csv")
+		made := append([]string{"-sched=hot" + passes}, args...)
+		require.NoError(t, os.WriteFile(orders, []byte(succeed(t, append(made, "-format=csv")...)), 0o666))
+		file := "-sched=file+path=" + orders + "+sched=hot" + strings.ReplaceAll(passes, "+", " ")
+
+		status, said := run(t, append(args, file)...)
+		assert.Equal(t, 1, status)
+		assert.Contains(t, said, "a CSV does not hold inlined or promoted calls")
+		for _, name := range []string{"order", "taken", "instructions", "copied_bytes"} {
+			assert.Equal(t, column(t, name, made...), column(t, name, append(args, file+"+inline=100+promote")...), name)
+		}
+	}
+}
+
 func TestEveryOutputWorksOnARecording(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "page.html")
 	table := succeed(t, "-sched=all", "-html="+page, ref)
@@ -73,6 +89,7 @@ func TestEveryOutputWorksOnARecording(t *testing.T) {
 
 	assert.Regexp(t, `"name":"choose","blocks":\[\{"size":7,"count":40`, succeed(t, "profile", ref))
 	assert.Regexp(t, `(?s)digraph.*choose`, succeed(t, "dump", "-format=dot", "-sched=hot", ref))
+	assert.Contains(t, succeed(t, "dump", "-format=dot", "-sched=hot+inline=100", "-train-on=ref", "-function=_start", ref), `label="again:0+0: 11 bytes`)
 	sweep := column(t, "status", "-sched=locality,hot+align=0,32", "-baseline=source", "-icache=128:1:32,256:2:32", ref)
 	assert.Equal(t, strings.Fields(strings.Repeat("ok ", 8)), sweep)
 

@@ -94,6 +94,7 @@ type Step struct {
 	First, Last  uint8    // the sizes of the first instruction and of the last
 	Transfer     Transfer // of the last, unless that is such a jump; any program's calls have one
 	IsBackward   bool     // that is a branch to a lower address
+	IsRound      bool     // of a repeated instruction, which runs again after it; so it is no run of its block
 	Callee       int32    // the function whose entry it leads to, perhaps through a stub, or None
 }
 

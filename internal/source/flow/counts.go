@@ -62,8 +62,7 @@ func (c *Counts) AddSites(p *cfg.Program) {
 
 func (t *Translator) add(c *Counts, index int, s *cfg.Step) {
 	r, counts := &t.run.Ranges[index], c.Profile[s.Func]
-	isRound := s.End == cfg.EndOther && r.Transfer == cfg.NoTransfer && s.Size == int(s.Last) && r.Target != r.End() // of a repeated instruction
-	if s.Offset == 0 && !isRound {
+	if s.Offset == 0 && !s.IsRound {
 		counts.Blocks[s.Block] += r.Count
 	}
 	if t.fragments[s.Func].code == nil {

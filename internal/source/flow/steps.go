@@ -88,6 +88,12 @@ func (t *Translator) emit(s cfg.Step) {
 	t.lists = append(t.lists, number)
 }
 
+// emitLast takes the step that ends a range, other than in an edge.
+func (t *Translator) emitLast(r *recording.Range, s cfg.Step) {
+	s.IsRound = s.End == cfg.EndOther && r.Transfer == cfg.NoTransfer && s.Size == int(s.Last) && r.Target != r.End()
+	t.emit(s)
+}
+
 // ending says how a range ends, where that is no edge. A jump to another function is a tail call.
 func (t *Translator) ending(r *recording.Range, f int) cfg.StepEnd {
 	switch r.Transfer {
@@ -126,7 +132,7 @@ func (t *Translator) walk(r *recording.Range) {
 			b = fn.Blocks.At(offset)
 			offset -= fn.Blocks[b].Offset
 		}
-		t.emit(cfg.Step{
+		t.emitLast(r, cfg.Step{
 			Func: f, Block: b, Offset: offset, Size: r.Size, End: t.ending(r, f), Edge: cfg.None,
 			Instructions: int32(r.Instructions), First: r.First, Last: r.Last, Transfer: r.Transfer, IsBackward: r.IsBackward, Callee: t.callee(r, f),
 		})
@@ -223,7 +229,7 @@ func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
 			t.cross(s, nth)
 		default:
 			s.End, s.Transfer, s.IsBackward, s.Callee = t.ending(r, f), r.Transfer, r.IsBackward, t.callee(r, f)
-			if t.emit(s); goesOn {
+			if t.emitLast(r, s); goesOn {
 				t.fallOut(f, b, end)
 			}
 		}

@@ -21,23 +21,27 @@ type Detail struct {
 }
 
 // A Listing is a block's statements or instructions, and the source that they came from.
-type Listing struct{ Code, Source []string }
-
-// Branches returns a function's transfers under one of the layouts.
-func (d *Detail) Branches(layout DetailedLayout, f int) cost.Branches {
-	branches := layout.Image.Branches(f, layout.Measured[f])
-	if d.Fixed != nil {
-		return branches.Plus(d.Fixed[f])
-	}
-	return branches
+type Listing struct {
+	Code, Source []string
+	Offsets      []int // of machine code, by line: where it is in the block, as a [cfg.Joint] counts
 }
 
 // A DetailedLayout is one scheduler's part of a [Detail].
 type DetailedLayout struct {
 	Sched    string
 	Image    *cost.Image
-	Measured cfg.Profile // of the image's program, which may have copies
-	Misses   [][]int64   // by function and block; nil for a graph with no program
+	Measured cfg.Profile     // of the image's program, which may have copies and splices
+	Fixed    []cost.Branches // those of the detail, unless splices have changed them
+	Misses   [][]int64       // by function and block; nil for a graph with no program
+}
+
+// Branches returns a function's transfers.
+func (l DetailedLayout) Branches(f int) cost.Branches {
+	branches := l.Image.Branches(f, l.Measured[f])
+	if l.Fixed != nil {
+		return branches.Plus(l.Fixed[f])
+	}
+	return branches
 }
 
 // A Timing is how long the calls of a scheduler took for one layout, by the clock.

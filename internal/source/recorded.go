@@ -142,7 +142,8 @@ func (r recorded) fit(objects flow.Objects) (*Subject, error) {
 	r.Graphs, r.Parts, r.Steps, r.runner = program.Program, program.Parts, r.measured.Steps, r
 	r.Listings = func(f int, blocks []int) (all []result.Listing) {
 		for _, b := range blocks {
-			all = append(all, result.Listing{Code: program.Disassemble(f, b)})
+			lines, offsets := program.Disassemble(f, b)
+			all = append(all, result.Listing{Code: lines, Offsets: offsets})
 		}
 		return all
 	}

@@ -59,7 +59,7 @@ func (j *job) detail(m *measurement, candidates []*candidate, on machine) result
 		d.Settings[column.Name] = settings.Text(column)
 	}
 	for _, c := range candidates {
-		layout := result.DetailedLayout{Sched: c.spec.String(), Image: c.placed.image, Measured: c.placed.profile}
+		layout := result.DetailedLayout{Sched: c.spec.String(), Image: c.placed.image, Measured: c.placed.profile, Fixed: c.placed.fixed}
 		if m.Steps != nil {
 			layout.Misses = c.placed.missesByBlock(on.models[0])
 		}

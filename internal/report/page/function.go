@@ -33,15 +33,6 @@ type graph struct {
 	kept, edges []int // their numbers in the cfg.Graph
 }
 
-// copied is the graph of a layout that has copies, with what each part stands for in the function's.
-type copied struct {
-	graph
-	Origins     []int `json:"origins"` // by block: the function's block that it is drawn and lit with
-	EdgeOrigins []int `json:"edge_origins"`
-	// Sources has, by block, what it is a copy of, or "". It is text, since the script needs no more of the original than its name.
-	Sources []string `json:"sources"`
-}
-
 type layout struct {
 	Sched  string  `json:"sched"`
 	Copied *copied `json:"copied,omitempty"` // if set, the lists below are parallel to its
@@ -55,12 +46,14 @@ type layout struct {
 	Misses []count `json:"misses,omitempty"`
 }
 
-func newFunction(d result.Detail, f int, share string, whole grid) function {
+func newFunction(d result.Detail, f int, share string, whole grid, in inlining) function {
 	g, counts := d.Graphs.Funcs[f], d.Measured[f]
 	fn := function{graph: newGraph(g, counts, keptBlocks(g, counts)), Share: share}
-	fn.Code = listings(d, f, fn.kept)
-	for _, own := range d.Layouts {
-		fn.Layouts = append(fn.Layouts, newLayout(own, f, fn.graph, whole))
+	if d.Listings != nil {
+		fn.Code = listings(counts, fn.kept, func(blocks []int) []result.Listing { return d.Listings(f, blocks) })
+	}
+	for l, own := range d.Layouts {
+		fn.Layouts = append(fn.Layouts, newLayout(own, f, fn.graph, newCopied(d, l, f, fn.graph, in), whole))
 	}
 	return fn
 }
@@ -86,21 +79,6 @@ func indexOf(kept []int, n int) []int {
 		index[number] = i
 	}
 	return index
-}
-
-func newCopied(g *cfg.Graph, counts *cfg.Counts, original graph) *copied {
-	blocks, edges := indexOf(original.kept, len(g.Blocks)), indexOf(original.edges, len(g.Edges))
-	kept := inReversePostorder(g, func(b int) bool { return blocks[g.Origin(b)] != cfg.None })
-	c := &copied{graph: newGraph(g, counts, kept), EdgeOrigins: []int{}, Sources: make([]string, len(kept))}
-	for i, b := range kept {
-		if c.Origins = append(c.Origins, blocks[g.Origin(b)]); b != g.Origin(b) {
-			c.Sources[i] = g.BlockName(g.Origin(b))
-		}
-	}
-	for _, e := range c.edges {
-		c.EdgeOrigins = append(c.EdgeOrigins, edges[g.EdgeOrigin(e)])
-	}
-	return c
 }
 
 // keptBlocks includes both ends of each edge with a count, since counts need not obey flow conservation.
@@ -133,11 +111,10 @@ func inReversePostorder(g *cfg.Graph, isWanted func(b int) bool) (blocks []int) 
 	return blocks
 }
 
-func newLayout(d result.DetailedLayout, f int, drawn graph, whole grid) layout {
-	placed, l := d.Image.Blocks[f], layout{Sched: d.Sched, Cells: whole.cellsOf(d, f)}
-	if g := d.Image.Program.Funcs[f]; len(g.Origins) > 0 {
-		l.Copied = newCopied(g, d.Measured[f], drawn)
-		drawn = l.Copied.graph
+func newLayout(d result.DetailedLayout, f int, drawn graph, own *copied, whole grid) layout {
+	placed, l := d.Image.Blocks[f], layout{Sched: d.Sched, Copied: own, Cells: whole.cellsOf(d, f)}
+	if own != nil {
+		drawn = own.graph
 	}
 	blocks, edges := drawn.kept, drawn.edges
 	inOrder := slices.SortedFunc(slices.Values(placed), byPosition)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -15,15 +16,13 @@ const maxListedBlocks, maxListedLines, maxLineRunes = 400, 40, 200
 // A listing is a block's code and its source. Both are empty if the block is too cold.
 type listing [2]string
 
-func listings(d result.Detail, f int, blocks []int) []listing {
-	if d.Listings == nil {
-		return nil
-	}
-	runs := d.Measured[f].Blocks
+// listings has one for each of some blocks. It asks list only for the hottest.
+func listings(counts *cfg.Counts, blocks []int, list func(blocks []int) []result.Listing) []listing {
+	runs := counts.Blocks
 	hottest := slices.SortedStableFunc(slices.Values(blocks), func(a, b int) int { return cmp.Compare(runs[b], runs[a]) })
 	hottest = hottest[:min(len(hottest), maxListedBlocks)]
 	all, index := make([]listing, len(blocks)), indexOf(blocks, len(runs))
-	for i, l := range d.Listings(f, hottest) {
+	for i, l := range list(hottest) {
 		all[index[hottest[i]]] = listing{abridged(l.Code), abridged(l.Source)}
 	}
 	return all

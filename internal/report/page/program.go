@@ -55,10 +55,10 @@ func Describe(d result.Detail) []byte {
 	shareOf := func(bytes int) int { return max(leastBytes, bytes/max(1, d.Views)) }
 	hasMisses := d.Layouts[0].Misses != nil
 
-	drawings := map[int]packed{}
+	drawings, inlining := map[int]packed{}, newInlining(d)
 	for room := shareOf(maxDrawingBytes); room > 0 && len(drawings) < min(len(loads), maxDrawings); {
 		l := loads[len(drawings)]
-		drawings[l.f] = pack(newFunction(d, l.f, shares(hasMisses, l), grid))
+		drawings[l.f] = pack(newFunction(d, l.f, shares(hasMisses, l), grid, inlining))
 		room -= len(drawings[l.f])
 	}
 	drawn := loads[:len(drawings)]

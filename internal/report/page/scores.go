@@ -50,7 +50,7 @@ func talliesOf(d result.Detail, f int) (tallies []tally) {
 	for _, layout := range d.Layouts {
 		g := layout.Image.Program.Funcs[f]
 		t := tally{
-			Branches: d.Branches(layout, f), bound: bound, traces: layout.Image.Traces(f), bytes: layout.Image.CodeBytes(f),
+			Branches: layout.Branches(f), bound: bound, traces: layout.Image.Traces(f), bytes: layout.Image.CodeBytes(f),
 			copies: int64(len(g.Origins)), copiedBytes: g.CopiedBytes(),
 		}
 		if layout.Misses != nil {

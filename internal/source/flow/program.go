@@ -234,11 +234,15 @@ func (p *Program) graph(o *object, f int, isExecutable bool) *cfg.Graph {
 }
 
 // Disassemble returns a block's instructions as they were loaded, each after its address in the file.
-func (p *Program) Disassemble(f, b int) (lines []string) {
+// If its function was taken apart, it adds their offsets in the graph's block.
+func (p *Program) Disassemble(f, b int) (lines []string, offsets []int) {
 	source, block := p.fragments[f], binary.Block{Size: len(p.fragments[f].Code)}
 	if source.code != nil {
 		block = source.code.Blocks[b]
+		for _, start := range source.code.Starts[source.code.Index(block.Offset):source.code.Index(block.End())] {
+			offsets = append(offsets, source.code.Grown(block.Offset, int(start)))
+		}
 	}
 	o := p.objects[slices.IndexFunc(p.objects, func(o *object) bool { return f < o.first+len(o.Funcs) })]
-	return p.set.Disassemble(source.Code[block.Offset:block.End()], o.Origin+source.Offset+block.Offset)
+	return p.set.Disassemble(source.Code[block.Offset:block.End()], o.Origin+source.Offset+block.Offset), offsets
 }

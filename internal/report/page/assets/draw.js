@@ -23,12 +23,18 @@
  * @property {Count[]} weights by edge
  */
 /**
- * @typedef {object} Copies What the parts of a graph with copies stand for in the function's own.
+ * @typedef {object} Copies What the parts of a layout's graph stand for in the function's own, if its blocks or its counts differ.
  * @property {number[]} origins by block: the one that it is drawn and lit with
- * @property {number[]} edge_origins by edge
+ * @property {number[]} edge_origins by edge; -1 if inlining or promotion made it
  * @property {string[]} sources by block: the name of what it is a copy of, or ""
+ * @property {number[]} copies by block: how many there are of it
+ * @property {string[]} [hosts] the functions that this one is inlined into
+ * @property {string[]} [callees] by block: the function that it was inlined from, or ""
+ * @property {number} [inlined] how many blocks were, with those that the lists leave out
+ * @property {Listing[]} [code] by block, if they are not those of the function
  */
-/** @typedef {Graph & {share: string, layouts: Layout[], code?: [code: string, source: string][]}} Func */
+/** @typedef {[code: string, source: string]} Listing */
+/** @typedef {Graph & {share: string, layouts: Layout[], code?: Listing[]}} Func */
 /**
  * @typedef {object} View The part of a function that is drawn.
  * @property {Graph & Partial<Copies>} fn
@@ -84,23 +90,27 @@ const svg = (tag, attributes = {}, ...children) =>
 /** @type {(x: number, y: number, style: string, text: string) => SVGElement} */
 const label = (x, y, style, text) => svg("text", { x, y, class: style }, text);
 
-/** A copy lights up with its original. @type {(view: View, block: number) => number} */
+/** A copy lights up with its original, and inlined code with its call. @type {(view: View, block: number) => number} */
 const originOf = ({ fn }, block) => fn.origins?.[block] ?? block;
 
 /** Returns the same part of the function, with a layout's copies. @type {(view: View, layout: Layout) => View} */
 const withCopies = (view, { copied }) =>
   (copied ? { ...view, fn: copied, shown: new Set([...copied.origins.keys()].filter((block) => view.shown.has(copied.origins[block]))) } : view);
 
+/** Reports whether a block is a copy, or inlined. @type {(graph: Partial<Copies>, block: number) => boolean} */
+const isAdded = ({ sources, callees }, block) => Boolean(sources?.[block] || callees?.[block]);
+
 /** @type {(view: View, block: number) => Attributes} */
 const blockAttributes = (view, block) => ({
-  class: view.fn.sources?.[block] ? "block copy" : "block", "data-block": originOf(view, block), ...(view.fn.sources && { "data-own": block }),
+  class: isAdded(view.fn, block) ? "block copy" : "block", "data-block": originOf(view, block), ...(view.fn.sources && { "data-own": block }),
   tabindex: -1, role: "button", "aria-label": view.fn.names[block],
 });
 
 /** @type {(view: View, edge: number) => Attributes} */
-const edgeEnds = (view, edge) => ({
-  "data-edge": view.fn.edge_origins?.[edge] ?? edge, "data-from": originOf(view, view.fn.from[edge]), "data-to": originOf(view, view.fn.to[edge]),
-});
+const edgeEnds = (view, edge) => {
+  const origin = view.fn.edge_origins?.[edge] ?? edge;
+  return { ...(origin >= 0 && { "data-edge": origin }), "data-from": originOf(view, view.fn.from[edge]), "data-to": originOf(view, view.fn.to[edge]) };
+};
 
 /** @type {(view: View, block: number, bounds: Attributes) => SVGElement} */
 const blockBox = (view, block, bounds) => {

@@ -63,6 +63,7 @@ function showFunction(choice) {
   });
   redraw(part("differences"), [fn, String(layouts)], () => (fn ? differencesTable(fn, layouts.map((layout) => fn.layouts[layout])) : []));
   redraw(part("copies"), [fn, String(layouts)], () => (fn ? copiesTable(choice, fn) : []));
+  redraw(part("hosts"), [fn, String(layouts)], () => (fn ? layouts.flatMap((layout) => hostsNote(fn.layouts[layout])) : []));
   [part("undrawn").hidden, part("drawings").hidden] = [Boolean(fn), !fn];
   if (fn) showBlocks(choice, fn);
 }
@@ -72,7 +73,9 @@ function showFunction(choice) {
  * @param {Func} fn
  */
 function showBlocks({ overview: { scores }, f, layouts, colouring, limit, mark }, fn) {
-  const view = { fn, shown: hottest(fn, limit, mark), mostRuns: largest(fn.runs), heaviest: largest(fn.weights) }, blocks = String([...view.shown]);
+  const graphs = [fn, ...fn.layouts.flatMap(({ copied }) => copied ?? [])]; // an inlined loop may run more often than any block of its caller
+  const mostRuns = largest(graphs.flatMap(({ runs }) => runs)), heaviest = largest(graphs.flatMap(({ weights }) => weights));
+  const view = { fn, shown: hottest(fn, limit, mark), mostRuns, heaviest }, blocks = String([...view.shown]);
   const colder = fn.names.length - view.shown.size, idle = fn.blocks - fn.names.length;
   const folded = [colder ? `${exact(colder)} colder` : "", idle ? `${exact(idle)} that never ran` : ""].filter(Boolean).join(" and ");
   part("cut").textContent = `Blocks drawn: ${exact(view.shown.size)} of ${exact(fn.blocks)}.` + (folded && ` Folded: ${folded}.`);
@@ -95,7 +98,7 @@ function showBlocks({ overview: { scores }, f, layouts, colouring, limit, mark }
 }
 
 /**
- * Picks the entry and the blocks with the largest share of the runs or of some layout's misses, and adds what is marked.
+ * Picks the entry and the blocks with the largest share of the runs, inlined ones too, or of some layout's misses, and adds what is marked.
  * @type {(fn: Func, limit: number, mark?: Mark) => Set<number>}
  */
 const hottest = (fn, limit, mark) => {
@@ -104,6 +107,11 @@ const hottest = (fn, limit, mark) => {
     // The floor keeps a few cold-start misses from crowding out the hot path.
     const total = counts.map(Number).reduce((a, b) => a + b, 0), floor = counts === fn.runs ? 1 : largest(fn.runs) / 10;
     counts.forEach((count, block) => (heat[block] = Math.max(heat[block], Number(count) / Math.max(total, floor, 1))));
+  }
+  for (const { copied } of fn.layouts) {
+    if (!copied?.inlined) continue;
+    const total = Math.max(copied.runs.map(Number).reduce((a, b) => a + b, 0), 1);
+    copied.origins.forEach((origin, block) => (heat[origin] = Math.max(heat[origin], Number(copied.runs[block]) / total)));
   }
   const marked = !mark ? [] : mark.edge === undefined ? [mark.block] : [mark.block, fn.to[mark.edge]];
   return new Set([...[...heat.keys()].sort((a, b) => heat[b] - heat[a] || a - b).slice(0, limit), ...marked].sort((a, b) => a - b));

@@ -1,7 +1,7 @@
 // The lighting of a block or an edge in every drawing, by the pointer or the keyboard.
 
 /**
- * Returns a layout's misses by block of the function, with those of the copies.
+ * Returns a layout's misses by block of the function, with those of its copies and of the code inlined into it.
  * @type {(fn: Func, layout: Layout) => Count[]}
  */
 const missesOf = (fn, { misses = [], copied }) => {
@@ -26,9 +26,10 @@ const describeMark = (fn, { block, edge, own }) => {
   if (edge !== undefined) return [edgeName(fn, edge), ` was crossed ${counted(fn.weights[edge], "time")}.`];
   const layout = own && fn.layouts[own.layout], copied = layout?.copied;
   if (own && layout && copied) {
-    const source = copied.sources[own.block], copies = copied.origins.filter((origin, other) => origin === block && copied.sources[other]).length;
-    return [copied.names[own.block], `${source && `, a copy of ${source},`} ran ${counted(copied.runs[own.block], "time")} in ${called(layout.sched)}` +
-      (copies && !source ? `, not counting its ${counted(copies, "copy", "copies")}.` : ".") + describeExits(copied, own.block) +
+    const source = copied.sources[own.block], copies = copied.copies[own.block], callee = copied.callees?.[own.block];
+    const kinds = [source && `a copy of ${source}`, callee && `inlined from ${callee}`].filter(Boolean).join(", ");
+    return [copied.names[own.block], `${kinds && `, ${kinds},`} ran ${counted(copied.runs[own.block], "time")} in ${called(layout.sched)}` +
+      (copies ? `, not counting its ${counted(copies, "copy", "copies")}.` : ".") + describeExits(copied, own.block) +
       (layout.misses ? ` Misses: ${exact(layout.misses[own.block])}.` : "")];
   }
   const misses = fn.layouts.flatMap((layout) => (layout.misses ? [`${called(layout.sched)} ${exact(missesOf(fn, layout)[block])}`] : []));
@@ -49,7 +50,8 @@ function light(fn, mark) {
   const whole = part("one-function");
   for (const element of whole.querySelectorAll(".lit")) element.classList.remove("lit", "own");
   whole.classList.toggle("focused", mark !== undefined);
-  const [code, source] = (mark && fn.code?.[mark.block]) || ["", ""];
+  const ownCode = mark?.own && fn.layouts[mark.own.layout].copied?.code?.[mark.own.block];
+  const [code, source] = ownCode || (mark && fn.code?.[mark.block]) || ["", ""];
   part("listing").hidden = !fn.code;
   part("code").textContent = mark ? code || "The page holds no code for this block." : "";
   part("source").textContent = source;

@@ -2,7 +2,6 @@ package study
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
@@ -72,24 +71,13 @@ func (p *placed) throughCopies(readers []reader) reader {
 // count takes the counts of a finished run. With no steps to follow, those of copies are estimates.
 func (p *placed) count(run *source.Measured) {
 	if p.calls, p.fixed = run.Calls, run.Fixed; p.splices != nil {
-		p.profile = copies.Tally(p.image.Program, p.steps, p.runsWithoutRounds())
+		p.profile = copies.Tally(p.image.Program, p.steps, p.runs)
 		p.calls, p.fixed = flow.OffGraph(len(p.profile), p.steps, p.runs)
 	} else if p.copies != nil {
 		p.profile = copies.Split(p.image.Program, run.Profile, p.copies.Crossings(p.runs))
 	} else {
 		p.profile, p.runs = copies.Split(p.image.Program, run.Profile, nil), run.Steps
 	}
-}
-
-// runsWithoutRounds keeps a block that starts with a repeated instruction from counting once for each round.
-func (p *placed) runsWithoutRounds() []int64 {
-	runs := slices.Clone(p.runs)
-	for i, step := range p.steps {
-		if step.IsRound {
-			runs[i] = 0
-		}
-	}
-	return runs
 }
 
 func (p *placed) missesByBlock(cache int) (misses [][]int64) {

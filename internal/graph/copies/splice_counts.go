@@ -10,7 +10,7 @@ func Tally(p *cfg.Program, steps []cfg.Step, runs []int64) cfg.Profile {
 	profile := cfg.NewProfile(p)
 	for i, s := range steps {
 		counts := profile[s.Func]
-		if s.Offset == 0 {
+		if s.Offset == 0 && !s.IsRound {
 			counts.Blocks[s.Block] += runs[i]
 		}
 		if s.End == cfg.EndEdge {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What check and suites share. They set $here first.
 export LC_ALL=C TZ=UTC
-read -ra schedulers <<<"${SCHEDULERS:-random default}"
+forced=random+inline=1000+promote+inline-by=chance # inlining and promotion, wherever they are legal
 jobs=${JOBS:-$(nproc)}
 
 fail() {

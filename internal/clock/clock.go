@@ -29,8 +29,8 @@ type Clock struct {
 const leastRounds, roundsPerLook = 30, 15
 
 // Placement numbers the stretch of rounds that a round is in. A contender may be another file in each, and
-// its interval then covers their differences. There are ten stretches or more, if there are as many rounds.
-func (c Clock) Placement(round int) int { return round / min(max(c.MaxRounds/10, 1), 3) }
+// its interval then covers their differences. There are five stretches or more, if there are as many rounds.
+func (c Clock) Placement(round int) int { return round / min(max(c.MaxRounds/5, 1), 4) }
 
 // A Contender is one executable to time.
 type Contender struct {

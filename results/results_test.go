@@ -80,7 +80,7 @@ func TestCalibrationIsCurrent(t *testing.T) {
 	t.Chdir("..")
 	folder := t.TempDir()
 	plot, fitted := filepath.Join(folder, "agreement.svg"), filepath.Join(folder, "zen3-fitted.toml")
-	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv results/native/installed.csv")
+	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv")
 	for made, kept := range map[string]string{plot: "results/figures/agreement.svg", fitted: "results/native/zen3-fitted.toml"} {
 		text, err := os.ReadFile(made)
 		require.NoError(t, err)

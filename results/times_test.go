@@ -68,11 +68,17 @@ func timesOf(t *testing.T, args []string) string {
 			changes = append(changes, math.Log(a.seconds/b.seconds))
 			lines[2+i] += fmt.Sprintf(" %+.1f%% ±%.1f |", percent(changes[i]), math.Hypot(a.margin, b.margin))
 		}
+		if len(programs) == 1 {
+			continue
+		}
 		mean, deviation := stat.MeanStdDev(changes, nil)
 		n := float64(len(changes))
 		margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
 		lines[len(lines)-2] += fmt.Sprintf(" **%+.1f%%** |", percent(mean))
 		lines[len(lines)-1] += fmt.Sprintf(" %+.1f to %+.1f%% |", percent(mean-margin), percent(mean+margin))
+	}
+	if len(programs) == 1 { // which has no mean
+		lines = lines[:3]
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

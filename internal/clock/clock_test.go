@@ -40,13 +40,13 @@ func evenMachine(r *rand.Rand, rounds int, ratios ...float64) (all [][]timedRun)
 	return all
 }
 
-// luckyMachine has little noise, but every three rounds each build gets a new address, and with it a new speed.
+// luckyMachine has little noise, but each placement gives each build a new address, and with it a new speed.
 func luckyMachine(r *rand.Rand, rounds int, ratios ...float64) (all [][]timedRun) {
 	luck := make([]float64, len(ratios))
 	for round := range rounds {
 		var runs []timedRun
 		for _, build := range r.Perm(len(ratios)) {
-			if round%3 == 0 {
+			if clock := (Clock{MaxRounds: rounds}); round == 0 || clock.Placement(round) != clock.Placement(round-1) {
 				luck[build] = 0.007 * r.NormFloat64()
 			}
 			runs = append(runs, timedRun{build, ratios[build] * math.Exp(luck[build]+0.001*r.NormFloat64())})

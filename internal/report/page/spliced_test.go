@@ -44,7 +44,7 @@ func runsOf(blocks []said) (runs float64) {
 
 // In tiny.s, _start calls again 40 times, and each time that jumps back to its entry once, by a pointer.
 func TestInlinedCallsHaveTheirOwnCounts(t *testing.T) {
-	for name, inlining := range map[string]string{"alone": "hot+inline=100+promote", "with copies": "hot+inline=1000+promote+inline-by=chance+dup=100"} {
+	for name, inlining := range map[string]string{"alone": "hot+inline=100+promote", "with copies": "hot+inline=100+promote+dup=100"} {
 		t.Run(name, func(t *testing.T) {
 			path, results := experiment(t, "-per-function", "-baseline=hot", "-sched="+inlining, "-train-on=ref", "-icache=128:1:32", tiny)
 			rows := slices.DeleteFunc(rowsOf(t, results), func(row map[string]string) bool { return row["sched"] == "hot" })

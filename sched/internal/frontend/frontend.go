@@ -10,7 +10,7 @@
 // the longer jumps.
 //
 // Prices come from the processor's file. The constants here are empirical, and only
-// choose which candidates the model sees. results/native names the programs that they were tuned on.
+// choose which candidates the model sees. They were tuned on the large suite, without its tcl and vim.
 package frontend
 
 import (

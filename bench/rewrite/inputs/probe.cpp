@@ -80,11 +80,17 @@ static void cancels() {
 	std::printf("cancelled %d\n", result == PTHREAD_CANCELED);
 }
 
+// An inlined call leaves no frame, so only the end of a backtrace must stay the same.
+static void *outermostFrame() {
+	void *frames[64];
+	return frames[backtrace(frames, 64) - 1];
+}
+
 static void signals() {
 	static sigjmp_buf back;
+	static void *start = outermostFrame();
 	std::signal(SIGUSR1, [](int) {
-		void *frames[64];
-		std::printf("%d frames\n", backtrace(frames, 64));
+		std::printf("the backtrace is whole: %d\n", outermostFrame() == start);
 		siglongjmp(back, seed);
 	});
 	if (!sigsetjmp(back, 1)) std::raise(SIGUSR1);

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -114,6 +115,8 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	if err := o.checkOutput(path); err != nil {
 		return err
 	}
+	const garbagePercent = 40 // a search keeps gigabytes of a large program, which Go would let double
+	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	inputs, v := source.Inputs{Recordings: unwatched.Files(o.train...), Crashed: o.isCrashed}, optimize.Aim(o.sweep)
 	if o.sweep.First(optimize.RecordedTraits).CPU == nil {
 		o.sweep = o.sweep.With(result.CPU, cpu.Host)

@@ -43,3 +43,9 @@ const (
 	IndirectCall
 	Return
 )
+
+// IsCall reports whether control comes back after it.
+func (t Transfer) IsCall() bool { return t == DirectCall || t == IndirectCall }
+
+// IsIndirect reports whether it is a call or a jump by a pointer.
+func (t Transfer) IsIndirect() bool { return t == IndirectCall || t == IndirectJump }

@@ -16,10 +16,10 @@ type Joint struct {
 func (j *Joint) End() int { return j.Offset + j.Size }
 
 // IsCall reports whether control comes back to its end.
-func (j *Joint) IsCall() bool { return j.Transfer == DirectCall || j.Transfer == IndirectCall }
+func (j *Joint) IsCall() bool { return j.Transfer.IsCall() }
 
 // IsDirect reports whether it names its target.
-func (j *Joint) IsDirect() bool { return j.Transfer != IndirectCall && j.Transfer != IndirectJump }
+func (j *Joint) IsDirect() bool { return !j.Transfer.IsIndirect() }
 
 // SkipsStub reports whether it leads to a stub that only jumps by a pointer, and could use that itself.
 func (j *Joint) SkipsStub() bool { return j.IsDirect() && j.Indirect > 0 }

@@ -52,6 +52,14 @@ func (t *Timeline) Record(steps []uint32) {
 	}
 }
 
+// Kept returns the steps in its stretches, which may be only a part of the run.
+func (t *Timeline) Kept() (steps int) {
+	for _, stretch := range t.Stretches {
+		steps += len(stretch)
+	}
+	return steps
+}
+
 // Clone returns a copy that shares nothing with t, which may be nil.
 func (t *Timeline) Clone() *Timeline {
 	if t == nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/sched/internal/pqueue"
+	"github.com/tracesched/tracesched/internal/graph/pqueue"
 )
 
 // arrange orders chains of blocks. The entry's comes first; each next one is

@@ -41,7 +41,7 @@ func (st *passState) addSplices(splices [][]cfg.Splice) {
 		return
 	}
 	spliced := splice.Of(st.Program).With(splices)
-	st.Profile, st.Timeline = copies.SpliceTraining(st.Program, spliced, st.Profile, st.Timeline)
+	st.Profile, st.Timeline = copies.NewSpliceTable(st.Program, spliced, st.Timeline.Steps).Training(st.Profile, st.Timeline)
 	st.Program = spliced
 	st.original = st.ProgramInput
 }

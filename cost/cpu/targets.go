@@ -36,7 +36,7 @@ func (b *branches) listTargets(taken []lru.Access, steps, next []uint32) {
 	b.indirect = b.indirect[:0]
 	for _, a := range b.room[:n] {
 		transfer, target, address := transfers[steps[a.At()]], b.starts[next[a.At()]], b.ends[a.Item()]
-		if transfer == cfg.IndirectJump || transfer == cfg.IndirectCall {
+		if transfer.IsIndirect() {
 			b.indirect = append(b.indirect, arrival{a, target})
 		}
 		isStacked := lru.Count(transfer != cfg.IndirectJump) & lru.Count(target != address) // a built-in has no code, and has returned already

@@ -227,6 +227,6 @@ func (d *decoder) connect(b int) {
 		last--
 	}
 	if last >= first {
-		k.EndsInCall = d.instructions[last].Transfer == cfg.DirectCall || d.instructions[last].Transfer == cfg.IndirectCall
+		k.EndsInCall = d.instructions[last].Transfer.IsCall()
 	}
 }

@@ -76,7 +76,7 @@ func (editor) ComputesWith(code []byte, register int) bool {
 			return true
 		}
 		in, _ := Decode(code)
-		isCall := in.Transfer == cfg.DirectCall || in.Transfer == cfg.IndirectCall
+		isCall := in.Transfer.IsCall()
 		if e.sets(register) || in.Stops || in.Transfer > cfg.NotTaken && !(isCall && survivesCalls>>register&1 != 0) {
 			break
 		}

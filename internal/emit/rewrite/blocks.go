@@ -83,7 +83,7 @@ func (w *writer) writeJoint(s slot) {
 		w.code = editor.AppendSlot(w.code, piece.Op == splice.TakeSlot)
 	case piece.Op == splice.Guard:
 		w.writeGuard(piece)
-	case transfer == cfg.IndirectCall || transfer == cfg.IndirectJump:
+	case transfer.IsIndirect():
 		jump, addr := w.pointerOf(piece)
 		w.code = editor.AppendIndirect(w.code, jump, start-addr, transfer == cfg.IndirectCall)
 	case transfer == cfg.DirectCall:

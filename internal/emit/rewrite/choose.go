@@ -125,7 +125,7 @@ func (p *Plan) followJumps(f *function) (stays string) {
 	for _, block := range f.code.Blocks {
 		first, instructions := f.code.Index(block.Offset), [][]byte(nil)
 		for at, in := range p.instructions(f.bytes[:block.End()], block.Offset) {
-			if instructions = append(instructions, f.bytes[at:at+in.Size]); !isIndirect(in.Transfer) {
+			if instructions = append(instructions, f.bytes[at:at+in.Size]); !in.Transfer.IsIndirect() {
 				continue
 			}
 			way := p.Set.Editor.Dispatch(instructions)

@@ -120,7 +120,7 @@ func (p *Plan) clobbers(addr, register int, seen map[*function]bool) bool {
 	}
 	seen[f] = true
 	for at, in := range p.instructions(f.bytes, 0) {
-		if isIndirect(in.Transfer) && in.Relative > 0 || p.Set.Editor.Access(f.bytes[at:], register) == isa.Overwrites ||
+		if in.Transfer.IsIndirect() && in.Relative > 0 || p.Set.Editor.Access(f.bytes[at:], register) == isa.Overwrites ||
 			in.IsDirect() && p.clobbers(f.addr+at+in.Size+in.Displacement, register, seen) {
 			return true
 		}

@@ -59,7 +59,7 @@ func (p *Plan) entersOldCode(r *recording.Range, object int, to *function) bool 
 	switch {
 	case r.Transfer <= cfg.NotTaken || r.Transfer == cfg.Return:
 		return false
-	case isIndirect(r.Transfer):
+	case r.Transfer.IsIndirect():
 		return !to.movesPointer && !(from.moves() && slices.ContainsFunc(from.dispatches, func(d dispatch) bool { return from.Offset+d.end == r.End().Offset }))
 	}
 	return from == nil || !from.moves() && (!from.leadsToNewCode() || int(r.Last) < p.Set.LongJump)

@@ -135,11 +135,11 @@ func (p *Plan) observe(run *recording.Recording) error {
 			f.executed += r.Count * int64(r.Instructions)
 			r.AddTo(&f.seen, f.Func)
 		}
-		if isIndirect(r.Transfer) {
+		if r.Transfer.IsIndirect() {
 			p.observeIndirect(r, object)
 		}
 		if f := p.at(r.Target, object); f != nil && f.Offset == r.Target.Offset && r.Transfer > cfg.NotTaken && r.Transfer != cfg.Return {
-			if f.entries += r.Count; isIndirect(r.Transfer) {
+			if f.entries += r.Count; r.Transfer.IsIndirect() {
 				f.detour += r.Count
 			}
 		}
@@ -160,8 +160,6 @@ func (p *Plan) observeIndirect(r *recording.Range, object int) {
 		from.targets[end] = append(from.targets[end], target)
 	}
 }
-
-func isIndirect(t cfg.Transfer) bool { return t == cfg.IndirectCall || t == cfg.IndirectJump }
 
 // at returns the function at an address of a run in which the file is that object, or nil.
 func (p *Plan) at(a recording.Address, object int) *function {

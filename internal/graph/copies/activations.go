@@ -30,7 +30,7 @@ func movesOf(p *cfg.Program, steps []cfg.Step) (moves []move, firstBlock []uint3
 		m.stays = (s.End == cfg.EndOther || s.End == cfg.EndCall) && s.Transfer <= cfg.NotTaken // the call of a built-in makes no transfer
 		if s.End == cfg.EndEdge {
 			m.target = firstBlock[s.Func] + uint32(p.Funcs[s.Func].Edges[s.Edge].To)
-		} else if m.suspends = s.End == cfg.EndCall && (s.Transfer == cfg.DirectCall || s.Transfer == cfg.IndirectCall); m.suspends {
+		} else if m.suspends = s.End == cfg.EndCall && s.Transfer.IsCall(); m.suspends {
 			afterCall[place{m.block, s.Offset + s.Size}] = true
 		}
 		moves[i] = m
@@ -62,6 +62,17 @@ func newActivations(p *cfg.Program, blocks int) *activations {
 		a.deepest = deepestNative
 	}
 	return a
+}
+
+// restart forgets every activation.
+func (a *activations) restart() {
+	clear(a.marks)
+	clear(a.isRunning)
+	for b, stack := range a.suspended {
+		if len(stack) > 0 {
+			a.suspended[b] = stack[:0]
+		}
+	}
 }
 
 // begin returns the mark of the activation that takes a step.

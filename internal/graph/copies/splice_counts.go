@@ -25,37 +25,27 @@ func Tally(p *cfg.Program, steps []cfg.Step, runs []int64) cfg.Profile {
 	return profile
 }
 
-// SpliceTraining leads a training run through the splices that make one program of another.
+// Timeline leads a run through the splices.
+func (table *SpliceTable) Timeline(original *cfg.Timeline) *cfg.Timeline {
+	t, _ := translateAll(table.Translator(), original, table.Steps)
+	return t
+}
+
+// Training leads a training run through the splices, with its counts.
 //
 // The timeline may be a sample, so the counts of the functions that splices bear on are its own, scaled up.
 // What ran and is not in the sample keeps its count, in its function's own code.
-func SpliceTraining(before, after *cfg.Program, whole cfg.Profile, original *cfg.Timeline) (cfg.Profile, *cfg.Timeline) {
-	table, t := NewSpliceTable(before, after, original.Steps), *original
-	t.Steps, t.Stretches = table.Steps, make([][]uint32, len(t.Stretches))
-	var kept, translated int64
+func (table *SpliceTable) Training(whole cfg.Profile, original *cfg.Timeline) (cfg.Profile, *cfg.Timeline) {
+	before, after := table.before, table.program
+	t, runs := translateAll(table.Translator(), original, table.Steps)
+	seen, scale := make([]int64, len(original.Steps)), wholeOverKept(original)
 	for _, stretch := range original.Stretches {
-		kept += int64(len(stretch))
-	}
-	seen, runs, translator := make([]int64, len(original.Steps)), make([]int64, len(t.Steps)), table.Translator()
-	for i, stretch := range original.Stretches {
-		if kept < t.Length { // what ran in the gap is not known
-			translator = table.Translator()
-		}
-		t.Stretches[i] = translator.Translate(make([]uint32, 0, len(stretch)+len(stretch)/8), stretch)
 		for _, step := range stretch {
 			seen[step]++
 		}
-		for _, step := range t.Stretches[i] {
-			runs[step]++
-		}
-		translated += int64(len(t.Stretches[i]))
 	}
-	scale := float64(t.Length) / float64(max(1, kept))
 	for i := range runs {
 		runs[i] = int64(float64(runs[i]) * scale)
-	}
-	if t.Length = translated; kept < original.Length {
-		t.Length = int64(float64(translated) * scale)
 	}
 	profile, sampled, p := Tally(after, t.Steps, runs), Tally(before, original.Steps, seen), splice.Of(before)
 	for f, g := range after.Funcs {
@@ -65,7 +55,7 @@ func SpliceTraining(before, after *cfg.Program, whole cfg.Profile, original *cfg
 			addUnsampled(profile[f], g, p.Function(f, g.Splices).Contexts[0], before.Funcs[f], whole[f], sampled[f])
 		}
 	}
-	return profile, &t
+	return profile, t
 }
 
 func addUnsampled(counts *cfg.Counts, g *cfg.Graph, own *splice.Context, old *cfg.Graph, whole, sampled *cfg.Counts) {

@@ -14,13 +14,13 @@ import (
 type SpliceTable struct {
 	Steps []cfg.Step
 
-	program  *cfg.Program
-	choiceOf []uint32 // by original step: 0 if no splice bears on it
-	choices  []choice
-	routes   []route // by choice and context
-	lists    []uint32
-	states   []state // by mark
-	isStub   []bool  // by original step
+	before, program *cfg.Program
+	choiceOf        []uint32 // by original step: 0 if no splice bears on it
+	choices         []choice
+	routes          []route // by choice and context
+	lists           []uint32
+	states          []state // by mark
+	isStub          []bool  // by original step
 	// Only the blocks of functions that splices bear on carry marks. Any other function's first is 0.
 	firstBlock []uint32
 	blocks     int
@@ -44,7 +44,6 @@ type marking struct{ block, mark uint32 }
 // A router works out the routes.
 type router struct {
 	*SpliceTable
-	before   *cfg.Program
 	contexts [][]*splice.Context
 	hosts    map[*splice.Context]int
 	nths     map[*splice.Context]uint32
@@ -55,10 +54,10 @@ type router struct {
 // NewSpliceTable takes the steps of the program as it was before. The one after may have copies too, which are left to a [Table].
 func NewSpliceTable(before, after *cfg.Program, steps []cfg.Step) *SpliceTable {
 	t := &SpliceTable{
-		Steps: slices.Clone(steps), program: after, choiceOf: make([]uint32, len(steps)), choices: make([]choice, 1),
+		Steps: slices.Clone(steps), before: before, program: after, choiceOf: make([]uint32, len(steps)), choices: make([]choice, 1),
 		states: make([]state, 1), isStub: make([]bool, len(steps)), blocks: 1,
 	}
-	r := &router{SpliceTable: t, before: before, marks: map[state]uint32{{}: 0}, numbers: map[cfg.Step]uint32{}}
+	r := &router{SpliceTable: t, marks: map[state]uint32{{}: 0}, numbers: map[cfg.Step]uint32{}}
 	r.findContexts()
 	moves, firstBlock := movesOf(before, steps)
 	for i, s := range steps {
@@ -210,7 +209,7 @@ func (r *router) leave(way *route, piece *splice.Piece, own, s cfg.Step) {
 		return
 	}
 	onReturn := r.number(r.crossing(cfg.Step{Func: own.Func, Block: own.Block, Offset: own.Size, Callee: cfg.None}, 0))
-	if s.Transfer == cfg.DirectCall || s.Transfer == cfg.IndirectCall {
+	if s.Transfer.IsCall() {
 		way.mark = r.markOf(c, onReturn)
 	} else {
 		waiting := r.firstBlock[c.Caller.Func] + uint32(r.before.Funcs[c.Caller.Func].Joints[c.Call].Block)
@@ -228,6 +227,11 @@ type SpliceTranslator struct {
 // Translator returns one for a run that is in no inlined code yet.
 func (t *SpliceTable) Translator() *SpliceTranslator {
 	return &SpliceTranslator{table: t, activations: newActivations(t.program, t.blocks)}
+}
+
+func (t *SpliceTranslator) restart() {
+	t.activations.restart()
+	t.skips = 0
 }
 
 // Translate appends to into the run's next steps, as indexes into [SpliceTable.Steps].

@@ -122,20 +122,35 @@ func (t *Table) Crossings(runs []int64) [][]int64 {
 
 // TranslateTimeline returns the timeline of the same run through p's copies, and its [Table.Crossings].
 func TranslateTimeline(p *cfg.Program, original *cfg.Timeline) (*cfg.Timeline, [][]int64) {
-	table, t, kept := NewTable(p, original.Steps), *original, int64(0)
-	for _, stretch := range t.Stretches {
-		kept += int64(len(stretch))
-	}
-	t.Steps, t.Stretches = table.Steps, make([][]uint32, len(t.Stretches))
-	runs, translator := make([]int64, len(t.Steps)), table.Translator()
+	table := NewTable(p, original.Steps)
+	t, runs := translateAll(table.Translator(), original, table.Steps)
+	return t, table.Crossings(runs)
+}
+
+type translator interface {
+	Translate(into, steps []uint32) []uint32
+	restart()
+}
+
+// translateAll returns a timeline in other steps, with how often its stretches have each.
+func translateAll(by translator, original *cfg.Timeline, steps []cfg.Step) (*cfg.Timeline, []int64) {
+	t, runs, kept := *original, make([]int64, len(steps)), int64(original.Kept())
+	t.Steps, t.Stretches = steps, make([][]uint32, len(t.Stretches))
 	for i, stretch := range original.Stretches {
 		if kept < t.Length { // what ran in the gap is not known
-			translator = table.Translator()
+			by.restart()
 		}
-		t.Stretches[i] = translator.Translate(nil, stretch)
+		t.Stretches[i] = by.Translate(make([]uint32, 0, len(stretch)), stretch)
 		for _, step := range t.Stretches[i] {
 			runs[step]++
 		}
 	}
-	return &t, table.Crossings(runs)
+	if translated := int64(t.Kept()); kept == t.Length {
+		t.Length = translated
+	} else if translated != kept {
+		t.Length = int64(float64(translated) * wholeOverKept(original))
+	}
+	return &t, runs
 }
+
+func wholeOverKept(t *cfg.Timeline) float64 { return float64(t.Length) / float64(max(1, t.Kept())) }

@@ -42,7 +42,7 @@ func OffGraph(funcs int, steps []cfg.Step, runs []int64) (calls []int64, fixed [
 	for i, s := range steps {
 		if s.End == cfg.EndOther {
 			addFixed(&fixed[s.Func], s.Transfer, s.IsBackward, runs[i])
-		} else if s.Transfer == cfg.DirectCall || s.Transfer == cfg.IndirectCall {
+		} else if s.Transfer.IsCall() {
 			calls[s.Func] += runs[i]
 		}
 	}

@@ -16,7 +16,7 @@ package dup
 import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/graph/copies"
-	"github.com/tracesched/tracesched/sched/internal/pqueue"
+	"github.com/tracesched/tracesched/internal/graph/pqueue"
 )
 
 // A Problem is a program with what is known of its training run.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/sched/internal/pqueue"
+	"github.com/tracesched/tracesched/internal/graph/pqueue"
 )
 
 // A merger merges the two chains that gain most, until none gain.

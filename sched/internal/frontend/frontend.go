@@ -21,7 +21,6 @@ import (
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/emit"
-	"github.com/tracesched/tracesched/sched/internal/window"
 )
 
 // A Problem is a program, its training run and the processor to aim at.
@@ -98,7 +97,7 @@ func (p Problem) begin() (*search, error) {
 	s := &search{Problem: p, halves: halve(p.Timeline)}
 	for i, half := range s.halves {
 		s.judged[i] = &cfg.Timeline{Steps: half.Steps, Length: half.Length}
-		for j := 0; j < len(half.Stretches); j += max(1, (window.KeptSteps(half)-1)/(judgedSteps*p.Effort)+1) {
+		for j := 0; j < len(half.Stretches); j += max(1, (half.Kept()-1)/(judgedSteps*p.Effort)+1) {
 			s.judged[i].Stretches = append(s.judged[i].Stretches, half.Stretches[j])
 		}
 	}
@@ -144,7 +143,7 @@ type halves [2]*cfg.Timeline
 const parts = 64
 
 func halve(t *cfg.Timeline) (h halves) {
-	kept := window.KeptSteps(t)
+	kept := t.Kept()
 	var all [][]uint32
 	for _, stretch := range t.Stretches {
 		all = slices.AppendSeq(all, slices.Chunk(stretch, kept/parts+1))
@@ -171,7 +170,7 @@ func (s *search) judge(c *candidate, half int) int64 {
 	// A page is first touched once in the whole run, of which this is a part.
 	processor := *s.CPU
 	if processor.Cycles = maps.Clone(processor.Cycles); processor.Cycles["pages"] > 0 {
-		processor.Cycles["pages"] *= float64(window.KeptSteps(t)) / float64(t.Length)
+		processor.Cycles["pages"] *= float64(t.Kept()) / float64(t.Length)
 	}
 	image := cost.Place(c.program, emit.For(c.program.Funcs...).Arrange(c.program, c.layout), c.profile)
 	simulation, err := cpu.NewSimulation(image, t.Steps, cpu.InTotal, &processor)

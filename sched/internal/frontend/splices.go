@@ -25,8 +25,9 @@ func Splices(p Problem, bytes int64) ([][]cfg.Splice, error) {
 	for _, share := range budgetShares {
 		splices := inline.Choose(inline.Problem{Program: p.Program, Timeline: p.Timeline, Bytes: int64(share * float64(bytes)), Promotes: true})
 		c := &candidate{program: original.With(splices)}
-		_, c.halves[confirming] = copies.SpliceTraining(p.Program, c.program, p.Profile, s.judged[confirming])
-		c.profile, c.halves[searched] = copies.SpliceTraining(p.Program, c.program, p.Profile, s.judged[searched])
+		table := copies.NewSpliceTable(p.Program, c.program, p.Timeline.Steps)
+		c.halves[confirming] = table.Timeline(s.judged[confirming])
+		c.profile, c.halves[searched] = table.Training(p.Profile, s.judged[searched])
 		if c.layout, err = s.Start(c.program, c.profile); err != nil {
 			return nil, err
 		}

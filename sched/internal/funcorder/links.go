@@ -1,6 +1,6 @@
 package funcorder
 
-import "github.com/tracesched/tracesched/sched/internal/pqueue"
+import "github.com/tracesched/tracesched/internal/graph/pqueue"
 
 // A link holds the calls between two chains, in both directions.
 type link struct {

@@ -71,7 +71,7 @@ func Solve(p Problem) cfg.Layout {
 	if s.Timeline == nil {
 		s.Timeline = s.syntheticTrace()
 	}
-	s.steps = window.KeptSteps(s.Timeline)
+	s.steps = s.Timeline.Kept()
 	s.formAtoms(s.blockWindows())
 	if s.formGroups(); p.Pack {
 		s.pack()

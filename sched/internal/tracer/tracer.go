@@ -12,7 +12,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/emit"
-	"github.com/tracesched/tracesched/sched/internal/pqueue"
+	"github.com/tracesched/tracesched/internal/graph/pqueue"
 )
 
 // GCC's defaults with a profile.

@@ -9,7 +9,6 @@ import (
 	"math/bits"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/sched/internal/seq"
 )
 
 // A Sample is evenly spaced windows.
@@ -69,12 +68,7 @@ func CutBlocks(t *cfg.Timeline, blockOf []int32, sizes []int, bytes, limit int) 
 			kept = append(kept, make([]uint32, 0, len(kept[len(kept)-1])))
 		}
 	}
-	return Sample{kept, float64(stride) * float64(t.Length) / float64(max(1, KeptSteps(t)))}
-}
-
-// KeptSteps returns the length of a timeline's stretches, which may be only a part of the run.
-func KeptSteps(t *cfg.Timeline) int {
-	return seq.Sum(t.Stretches, func(stretch []uint32) int { return len(stretch) })
+	return Sample{kept, float64(stride) * float64(t.Length) / float64(max(1, t.Kept()))}
 }
 
 // A Set has a bit for each window of a sample. A nil one is empty.

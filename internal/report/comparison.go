@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -60,10 +61,7 @@ func Compare(results result.Results, view View) *Comparison {
 
 // Labelled is [Compare] for a view that a user chose, with labels as [ParseLabels] reads them. It refuses a view that compares nothing.
 func Labelled(results result.Results, view View, labels []string, respell func(string) string) (c *Comparison, err error) {
-	var rivals []string
-	for _, value := range Values(results, view.By) {
-		rivals = append(rivals, rivalName(view.By, value))
-	}
+	rivals := lists.Map(Values(results, view.By), func(value string) string { return rivalName(view.By, value) })
 	if view.Labels, err = ParseLabels(labels, rivals, Values(results, result.Program), respell); err != nil {
 		return nil, err
 	}

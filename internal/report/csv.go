@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tracesched/tracesched/internal/files/csvfile"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -39,10 +40,7 @@ func (c *Comparison) written() result.Schema {
 // WriteCSV writes a header and the rows. With no metrics chosen, it has them all.
 func WriteCSV(w io.Writer, c *Comparison) error {
 	columns, out := c.written(), csvfile.NewWriter(w)
-	record := make([]string, len(columns))
-	for i, column := range columns {
-		record[i] = column.Name
-	}
+	record := lists.Map(columns, (*result.Column).String)
 	out.Write(record...)
 	for _, row := range c.Rows {
 		for i, column := range columns {
@@ -58,21 +56,16 @@ func WriteTimings(w io.Writer, timings []result.Timing) error {
 	settings := []*result.Column{
 		result.Commute, result.Nonlocal, result.ArgRegs, result.Regs, result.LeafFrames, result.Saves, result.Seed, result.Sample, result.TrainOn,
 	}
-	out, header := csvfile.NewWriter(w), []string{"program", "sched", "function", "blocks", "seconds"}
-	for _, c := range settings {
-		header = append(header, c.Name)
-	}
-	out.Write(header...)
+	out := csvfile.NewWriter(w)
+	out.Write(append([]string{"program", "sched", "function", "blocks", "seconds"}, lists.Map(settings, (*result.Column).String)...)...)
 	for _, t := range timings {
+		values := lists.Map(settings, t.Settings.Text)
 		for _, call := range t.Calls {
 			record := []string{
 				t.Settings.Text(result.Program), t.Settings.Text(result.Sched), call.Function,
 				strconv.Itoa(call.Blocks), strconv.FormatFloat(call.Took.Seconds(), 'f', 9, 64),
 			}
-			for _, c := range settings {
-				record = append(record, t.Settings.Text(c))
-			}
-			out.Write(record...)
+			out.Write(append(record, values...)...)
 		}
 	}
 	return out.Close()

@@ -37,7 +37,7 @@ func TestMissingFunctionsAreNoted(t *testing.T) {
 		return row
 	}
 	c := compare(function("p", "base", "f"), function("p", "new", "f"), function("q", "base", "g"), function("r", "base", "h"), failed("r", "new"))
-	assert.Equal(t, []string{"new has no numbers for q: g, r; the means leave that out."}, c.Omissions(&c.Sections[0]))
+	assert.Equal(t, []string{"new has no numbers for q: g, r; the means leave that out."}, c.Omissions(&c.Sections[0], c.Metrics...))
 }
 
 func TestProgramsWithoutTheComparedSettingAreNoted(t *testing.T) {

@@ -40,7 +40,7 @@ func WriteJSON(w io.Writer, c *Comparison) error {
 	}
 	for i := range c.Sections {
 		s := &c.Sections[i]
-		for _, note := range c.Omissions(s) {
+		for _, note := range c.Omissions(s, c.Metrics...) {
 			if s.Title != "" {
 				note = "With " + s.Title + ": " + note
 			}

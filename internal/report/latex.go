@@ -36,7 +36,7 @@ func WriteLaTeX(w io.Writer, c *Comparison) error {
 		for i, rows := range parts {
 			part := Sheet{Title: caption, Header: sheet.Header, Rows: rows}
 			if i == len(parts)-1 {
-				part.Totals, part.Notes = sheet.Totals, append(c.sheetNotes(sheet.Metric), sheet.Notes...)
+				part.Totals, part.Notes = sheet.Totals, append(c.SheetNotes(sheet.Metric), sheet.Notes...)
 			}
 			writeFloat(&page, part)
 			if floats++; floats%floatsPerFlush == 0 {

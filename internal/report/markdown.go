@@ -4,6 +4,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/tracesched/tracesched/internal/report/lists"
 )
 
 var markdownSyntax = regexp.MustCompile("[\\\\`*_~$|<>&\\[\\]#!]")
@@ -26,18 +28,14 @@ func WriteMarkdown(w io.Writer, c *Comparison) error {
 			page.WriteString("\n")
 		}
 		page.WriteString("### " + markdownText(sheet.Title) + "\n\n")
-		header := make([]string, len(sheet.Header))
-		for i, text := range sheet.Header {
-			header[i] = markdownText(text)
-		}
-		line(header)
-		page.WriteString("|---|" + strings.Repeat("--:|", len(header)-1) + "\n")
+		line(lists.Map(sheet.Header, markdownText))
+		page.WriteString("|---|" + strings.Repeat("--:|", len(sheet.Header)-1) + "\n")
 		for _, row := range append(sheet.Rows, sheet.Totals...) {
 			line(cellTexts(row, markdownText, "**", "**"))
 		}
 		paragraph(sheet.Notes)
 	}
-	paragraph(c.SheetNotes())
+	paragraph(c.SheetNotes(c.Metrics...))
 	_, err := io.WriteString(w, page.String())
 	return err
 }

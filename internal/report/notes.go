@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -64,26 +65,18 @@ func programWithEstimatedCopies(row *result.Row) string {
 
 // unmovedNotes give the share of each recording that ran in code whose order no layout changed.
 func (c *Comparison) unmovedNotes() []string {
-	var programs, shares []string
-	sums, runs := map[string][2]float64{}, map[string]string{}
 	settings := c.Columns.Where(func(column *result.Column) bool { return column.Role == result.Setting })
-	for i := range c.Rows {
-		row := &c.Rows[i]
-		unmoved, hasUnmoved := row.Number(result.Unmoved)
-		all, hasAll := row.Number(result.Instructions)
-		if !hasUnmoved || !hasAll {
-			continue
+	rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row result.Row) bool { return !row.Has(result.Unmoved) || !row.Has(result.Instructions) })
+	var shares []string
+	for _, program := range lists.GroupBy(rows, func(row result.Row) string { return row.Text(result.Program) }) {
+		runs := lists.GroupBy(program, func(row result.Row) string { return row.Key(settings) })
+		var allUnmoved, all float64
+		for _, row := range runs[0] {
+			unmoved, _ := row.Number(result.Unmoved)
+			instructions, _ := row.Number(result.Instructions)
+			allUnmoved, all = allUnmoved+unmoved, all+instructions
 		}
-		program, run := row.Text(result.Program), row.Key(settings)
-		if runs[program] == "" {
-			programs, runs[program] = append(programs, program), run
-		}
-		if runs[program] == run {
-			sums[program] = [2]float64{sums[program][0] + unmoved, sums[program][1] + all}
-		}
-	}
-	for _, program := range programs {
-		shares = append(shares, fmt.Sprintf("%.1f%% of %s", 100*sums[program][0]/max(1, sums[program][1]), c.Label(program)))
+		shares = append(shares, fmt.Sprintf("%.1f%% of %s", 100*allUnmoved/max(1, all), c.Label(program[0].Text(result.Program))))
 	}
 	if shares == nil {
 		return nil
@@ -101,32 +94,21 @@ func (c *Comparison) programsWithout(setting *result.Column) []string {
 }
 
 func (c *Comparison) inputNotes() []string {
-	var kinds []string
-	programs := map[string][]string{}
-	seen, first := map[[2]string]bool{}, map[string]*result.Row{}
-	for i := range c.Rows {
-		row := &c.Rows[i]
+	kindOf := func(row result.Row) string {
 		stem := strings.TrimSuffix(path.Base(row.Text(result.Program)), path.Ext(row.Text(result.Program)))
-		kind := strings.ReplaceAll(describeInputs(row), "inputs/"+stem+".", several) // programs are alike if only their names differ
-		if key := [2]string{kind, row.Text(result.Program)}; row.Text(result.Status) == result.OK && !seen[key] {
-			if seen[key] = true; programs[kind] == nil {
-				kinds, first[kind] = append(kinds, kind), row
-			}
-			programs[kind] = append(programs[kind], c.Label(row.Text(result.Program)))
-		}
+		return strings.ReplaceAll(describeInputs(&row), "inputs/"+stem+".", several) // programs are alike if only their names differ
 	}
-	notes := make([]string, len(kinds))
-	for i, kind := range kinds {
-		switch text, names := describeInputs(first[kind]), programs[kind]; {
-		case text != kind && len(names) > 1:
-			notes[i] = fmt.Sprintf("Inputs of %s: %s; and likewise of %s.", names[0], text, someOf(names[1:]))
+	kinds := lists.GroupBy(slices.DeleteFunc(slices.Clone(c.Rows), func(row result.Row) bool { return row.Text(result.Status) != result.OK }), kindOf)
+	return lists.Map(kinds, func(rows []result.Row) string {
+		text, programs := describeInputs(&rows[0]), distinct(rows, func(row *result.Row) string { return row.Text(result.Program) })
+		switch names := lists.Map(programs, c.Label); {
+		case text != kindOf(rows[0]) && len(names) > 1:
+			return fmt.Sprintf("Inputs of %s: %s; and likewise of %s.", names[0], text, someOf(names[1:]))
 		case len(kinds) > 1:
-			notes[i] = fmt.Sprintf("Inputs of %s: %s.", someOf(names), text)
-		default:
-			notes[i] = "Inputs: " + text + "."
+			return fmt.Sprintf("Inputs of %s: %s.", someOf(names), text)
 		}
-	}
-	return notes
+		return "Inputs: " + text + "."
+	})
 }
 
 func describeInputs(row *result.Row) string {

@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
-// Omissions returns the sentences that say what a section's means leave out.
-func (c *Comparison) Omissions(s *Section) []string { return c.omissions(s, c.Metrics) }
-
-func (c *Comparison) omissions(s *Section, metrics []*result.Column) (notes []string) {
+// Omissions returns the sentences that say what a section's means of some metrics leave out.
+func (c *Comparison) Omissions(s *Section, metrics ...*result.Column) (notes []string) {
 	if s.idle > 0 {
 		notes = append(notes, fmt.Sprintf("The means leave out functions that crossed no edge: %d of them.", s.idle))
 	}
@@ -43,35 +42,29 @@ func (c *Comparison) omissions(s *Section, metrics []*result.Column) (notes []st
 			notes = append(notes, fmt.Sprintf("The means of %s leave out pairs with a 0 on one side only: %s.", c.Name(i), strings.Join(zeros, ", ")))
 		}
 	}
-	return append(notes, s.unmeasured(metrics)...)
+	for _, alike := range lists.GroupBy(metrics, s.unmeasured) {
+		if names := s.unmeasured(alike[0]); names != "" {
+			lacked := strings.Join(lists.Map(alike, (*result.Column).String), " or ")
+			notes = append(notes, fmt.Sprintf("Some rows of %s have no %s; those means leave them out.", names, lacked))
+		}
+	}
+	return notes
 }
 
 // unmeasured names the subjects whose rows lack a metric that others have: it
 // does not apply to them, or their part of a study was saved without it.
-func (s *Section) unmeasured(metrics []*result.Column) (notes []string) {
-	var lists []string
-	lacked := map[string][]string{}
-	for _, metric := range metrics {
-		hasMetric := func(row *result.Row) bool { return has(row, metric) }
-		var names []string
-		for _, subject := range s.Subjects {
-			if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row != nil && !row.Failed() && !hasMetric(row) }) {
-				names = append(names, subject.Name)
-			}
+func (s *Section) unmeasured(metric *result.Column) string {
+	hasMetric := func(row *result.Row) bool { return has(row, metric) }
+	var names []string
+	for _, subject := range s.Subjects {
+		if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row != nil && !row.Failed() && !hasMetric(row) }) {
+			names = append(names, subject.Name)
 		}
-		if names == nil || !slices.ContainsFunc(s.Subjects, func(other Subject) bool { return slices.ContainsFunc(other.Rows, hasMetric) }) {
-			continue
-		}
-		list := someOf(names)
-		if lacked[list] == nil {
-			lists = append(lists, list)
-		}
-		lacked[list] = append(lacked[list], metric.Name)
 	}
-	for _, list := range lists {
-		notes = append(notes, fmt.Sprintf("Some rows of %s have no %s; those means leave them out.", list, strings.Join(lacked[list], " or ")))
+	if names == nil || !slices.ContainsFunc(s.Subjects, func(other Subject) bool { return slices.ContainsFunc(other.Rows, hasMetric) }) {
+		return ""
 	}
-	return notes
+	return someOf(names)
 }
 
 // withoutNumbers names the subjects on which a rival failed or was not run.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -15,6 +16,19 @@ type Section struct {
 	Subjects []Subject
 	settings result.Row
 	idle     int // how many subjects are idle
+}
+
+// With adds a section's title to a phrase.
+func With(phrase, title string) string {
+	if title == "" {
+		return phrase
+	}
+	return phrase + ", with " + title
+}
+
+// TitleOf spells out some of a row's settings, as a section's title does.
+func TitleOf(row *result.Row, settings result.Schema) string {
+	return strings.Join(lists.Map(settings, func(c *result.Column) string { return c.Name + "=" + row.Text(c) }), ", ")
 }
 
 // A Subject is one program, or one function, under each rival.
@@ -99,11 +113,7 @@ func (c *Comparison) findSections() {
 }
 
 func (c *Comparison) section(g *group, rivals map[string]int) Section {
-	var title []string
-	for _, column := range c.swept.Where(g.settings.Has) {
-		title = append(title, column.Name+"="+g.settings.Text(column))
-	}
-	s, rows := Section{Title: strings.Join(title, ", "), settings: g.settings}, slices.Clone(g.rows)
+	s, rows := Section{Title: TitleOf(&g.settings, c.swept.Where(g.settings.Has)), settings: g.settings}, slices.Clone(g.rows)
 	for _, part := range g.parts {
 		rows = append(rows, part.rows...)
 	}

@@ -49,11 +49,8 @@ func (c *Comparison) Sheets() (sheets []Sheet) {
 
 func (c *Comparison) sheet(s *Section, metric *result.Column) Sheet {
 	sheet := Sheet{
-		Title: metric.Heading(), Caption: caption(metric), Header: []string{"program"}, Notes: c.omissions(s, []*result.Column{metric}), Metric: metric,
-	}
-	if s.Title != "" {
-		sheet.Title += ", with " + s.Title
-		sheet.Caption += ", with " + s.Title
+		Title: With(metric.Heading(), s.Title), Caption: With(caption(metric), s.Title),
+		Header: []string{"program"}, Notes: c.Omissions(s, metric), Metric: metric,
 	}
 	if c.PerFunction {
 		sheet.Header[0] = "function"
@@ -133,10 +130,8 @@ func (c *Comparison) totals(s *Section, metric *result.Column) [][]Cell {
 // BoldNote is the one of the [Comparison.SheetNotes] that holds only while rivals are columns.
 const BoldNote = "The best value of a row is bold."
 
-// SheetNotes returns the sentences that go with all sheets.
-func (c *Comparison) SheetNotes() []string { return c.sheetNotes(c.Metrics...) }
-
-func (c *Comparison) sheetNotes(metrics ...*result.Column) []string {
+// SheetNotes returns the sentences that go with all sheets of some metrics.
+func (c *Comparison) SheetNotes(metrics ...*result.Column) []string {
 	notes := append(c.methodNotes(metrics), BoldNote)
 	if slices.Equal(metrics, []*result.Column{result.Gap}) { // which is against a bound
 		return notes

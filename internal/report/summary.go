@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -82,11 +83,7 @@ func (s Summary) Interval() (low, high float64, ok bool) {
 	if n < 2 {
 		return 0, 0, false
 	}
-	logs := make([]float64, len(s.Ratios))
-	for i, ratio := range s.Ratios {
-		logs[i] = math.Log(ratio)
-	}
-	mean, deviation := stat.MeanStdDev(logs, nil)
+	mean, deviation := stat.MeanStdDev(lists.Map(s.Ratios, math.Log), nil)
 	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdErr(deviation, n)
 	return math.Exp(mean - margin), math.Exp(mean + margin), true
 }

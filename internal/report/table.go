@@ -11,6 +11,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -31,11 +32,7 @@ func WriteTable(w io.Writer, c *Comparison) error {
 		if t.paragraph("", ""); section.Title != "" {
 			t.paragraph("", "With "+section.Title+":")
 		}
-		header := []string{""}
-		for _, metric := range c.Metrics {
-			header = append(header, metric.Heading())
-		}
-		t.row(header)
+		t.row("", lists.Map(c.Metrics, (*result.Column).Heading))
 		for _, subject := range section.Subjects {
 			t.subject(c, subject)
 		}
@@ -53,12 +50,12 @@ type textTable struct {
 
 const rowMark = "\x00"
 
-func (t *textTable) row(cells []string) {
-	if len(cells[0]) > len("  ")+t.nameWidth {
-		t.paragraph("  ", strings.TrimSpace(cells[0]))
-		cells[0] = "  "
+func (t *textTable) row(name string, cells []string) {
+	if len(name) > len("  ")+t.nameWidth {
+		t.paragraph("  ", strings.TrimSpace(name))
+		name = "  "
 	}
-	t.rows, t.lines = append(t.rows, cells), append(t.lines, rowMark)
+	t.rows, t.lines = append(t.rows, append([]string{name}, cells...)), append(t.lines, rowMark)
 }
 
 func (t *textTable) paragraph(indent, text string) {
@@ -90,11 +87,8 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.Name(i), row.Text(result.Status)))
 			continue
 		}
-		cells := []string{"  " + Printable(c.Name(i))}
-		for _, metric := range c.Metrics {
-			cells = append(cells, cell(row, s.Rows[0], metric))
-		}
-		if t.row(cells); row.Text(result.Order) != "" {
+		t.row("  "+Printable(c.Name(i)), lists.Map(c.Metrics, func(metric *result.Column) string { return cell(row, s.Rows[0], metric) }))
+		if row.Text(result.Order) != "" {
 			t.paragraph("    ", "order: "+row.Text(result.Order))
 		}
 	}
@@ -102,7 +96,7 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 
 func (t *textTable) means(c *Comparison, s *Section) {
 	t.paragraph("", "")
-	for _, note := range c.Omissions(s) {
+	for _, note := range c.Omissions(s, c.Metrics...) {
 		t.paragraph("", note)
 	}
 	t.statistics(c, s)
@@ -112,15 +106,12 @@ func (t *textTable) means(c *Comparison, s *Section) {
 		if onlyGap && !slices.Contains(c.Metrics, result.Gap) {
 			continue
 		}
-		cells := []string{"  " + Printable(c.Name(i))}
-		for _, metric := range c.Metrics {
+		t.row("  "+Printable(c.Name(i)), lists.Map(c.Metrics, func(metric *result.Column) string {
 			if onlyGap && metric != result.Gap {
-				cells = append(cells, "")
-			} else {
-				cells = append(cells, s.Summarize(i, metric).figures().mean)
+				return ""
 			}
-		}
-		t.row(cells)
+			return s.Summarize(i, metric).figures().mean
+		}))
 	}
 }
 

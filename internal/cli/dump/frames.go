@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/simulated/machine"
 	"github.com/tracesched/tracesched/ir"
 )
@@ -25,22 +26,13 @@ func WriteFrames(w io.Writer, p *machine.Program, wanted Selection) error {
 }
 
 func (r record) write(w io.Writer) {
-	var formals, temps []string
-	for _, formal := range r.source().Formals {
-		formals = append(formals, r.tempName(formal))
-	}
+	formals := lists.Map(r.source().Formals, r.tempName)
 	fmt.Fprintf(w, "PROC %s(%s): %s\n", ir.Quote(r.source().Name), strings.Join(formals, ", "), r.size())
-	var rows []row
-	for _, s := range r.slots() {
-		rows = append(rows, s.row())
-	}
+	rows := lists.Map(r.slots(), slot.row)
 	if !r.Record.None {
 		last := &rows[len(rows)-1]
 		last.note = strings.TrimSpace("<- sp  " + last.note)
 	}
 	writeBox(w, rows)
-	for _, temp := range r.inRegisters(false) {
-		temps = append(temps, r.tempLabel(temp))
-	}
-	writeList(w, "in registers", temps)
+	writeList(w, "in registers", lists.Map(r.inRegisters(false), r.tempLabel))
 }

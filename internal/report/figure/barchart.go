@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -48,9 +49,7 @@ func (b *barChart) fit(subjects []report.Subject, weight *result.Column, most in
 		shown = shown[:min(most, b.mostRows(widestBand-1))] // leave room for long names
 	}
 	folder := sharedFolder(shown)
-	for _, subject := range shown {
-		b.rows = append(b.rows, strings.TrimPrefix(subject.Name, folder))
-	}
+	b.rows = lists.Map(shown, func(subject report.Subject) string { return strings.TrimPrefix(subject.Name, folder) })
 	if len(subjects) > 1 {
 		b.rows = append(b.rows, meanName)
 	}

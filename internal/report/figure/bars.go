@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -39,20 +40,14 @@ func barFigure(c *report.Comparison, s *report.Section, metric *result.Column, r
 	if metric == result.Gap {
 		name, what, weight = stem("gap", s.Title), "Gap to the optimum: taken over its lower bound", result.Taken
 	}
-	chart := &barChart{title: with(what+" (%)", s.Title)}
-	for _, rival := range rivals {
-		chart.panels = append(chart.panels, c.Name(rival))
-	}
+	chart := &barChart{title: report.With(what+" (%)", s.Title), panels: lists.Map(rivals, c.Name)}
 	most := len(s.Subjects)
 	if c.PerFunction {
 		most = min(most, mostFunctions)
 	}
 	shown := chart.fit(s.Subjects, weight, most)
 	for _, rival := range rivals {
-		var bars []bar
-		for _, subject := range shown {
-			bars = append(bars, subjectBar(subject, rival, metric))
-		}
+		bars := lists.Map(shown, func(subject report.Subject) bar { return subjectBar(subject, rival, metric) })
 		if len(s.Subjects) > 1 {
 			bars = append(bars, meanBar(s.Summarize(rival, metric)))
 		}
@@ -62,7 +57,7 @@ func barFigure(c *report.Comparison, s *report.Section, metric *result.Column, r
 		chart.transpose()
 	}
 
-	sentences := []string{fmt.Sprintf("%s; %s is better.", with(what+", for each "+noun, s.Title), better)}
+	sentences := []string{fmt.Sprintf("%s; %s is better.", report.With(what+", for each "+noun, s.Title), better)}
 	if metric == result.Gap {
 		sentences = append(sentences, "The bound is proven for the measured run, so the true gap is at most this.")
 	}
@@ -74,9 +69,7 @@ func barFigure(c *report.Comparison, s *report.Section, metric *result.Column, r
 		sentences = append(sentences, "The dark bar is the geometric mean, with its 95% interval where two or more ratios give one.")
 	}
 	sentences = append(sentences, chart.scale()...)
-	alone := *c
-	alone.Metrics = []*result.Column{metric}
-	return Figure{name, caption(append(sentences, alone.Omissions(s)...)), chart}
+	return Figure{name, caption(append(sentences, c.Omissions(s, metric)...)), chart}
 }
 
 func subjectBar(subject report.Subject, rival int, metric *result.Column) bar {

@@ -28,7 +28,7 @@ func copyFigures(c *report.Comparison, s *report.Section, metric *result.Column)
 }
 
 func budgetFigures(c *report.Comparison, s *report.Section, metric *result.Column, kind string, budget *regexp.Regexp) []Figure {
-	chart := &curveChart{title: with("Change in "+metric.Heading()+" against "+c.Name(0)+" (%)", s.Title)}
+	chart := &curveChart{title: report.With("Change in "+metric.Heading()+" against "+c.Name(0)+" (%)", s.Title)}
 	for rival, name := range c.Rivals {
 		summary, kib := s.Summarize(rival, metric), 0.0
 		for _, subject := range s.Subjects {

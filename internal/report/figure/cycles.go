@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -25,7 +26,7 @@ const mostStacks = 40
 
 // cycleFigures shows where a section's modelled cycles go, if it has them.
 func cycleFigures(c *report.Comparison, s *report.Section) []Figure {
-	chart, total := &stackChart{title: with("Where the modelled cycles go (% of "+c.Name(0)+"'s)", s.Title)}, result.OfCPU[0]
+	chart, total := &stackChart{title: report.With("Where the modelled cycles go (% of "+c.Name(0)+"'s)", s.Title)}, result.OfCPU[0]
 	var columns []*result.Column
 	for _, part := range cpu.Parts() {
 		columns, chart.parts = append(columns, c.Columns.Find(part.Name)), append(chart.parts, strings.ReplaceAll(strings.TrimSuffix(part.Name, "_cycles"), "_", " "))
@@ -48,10 +49,7 @@ func cycleFigures(c *report.Comparison, s *report.Section) []Figure {
 		}
 		chart.rows = append(chart.rows, row)
 	}
-	var names []string
-	for _, subject := range complete {
-		names = append(names, subject.Name)
-	}
+	names := lists.Map(complete, func(subject report.Subject) string { return subject.Name })
 	return []Figure{{stem("cycles", s.Title), caption([]string{chart.title + ".", "The arithmetic mean over " + someOf(names) + ".", "The parts stand in the order of the legend."}), chart}}
 }
 

@@ -3,6 +3,8 @@ package figure
 import (
 	"image/color"
 	"math"
+
+	"github.com/tracesched/tracesched/internal/report/lists"
 )
 
 // Lengths are in points.
@@ -65,11 +67,7 @@ type drawing struct {
 func snap(x float64) float64 { return math.Round(math.Round(x*1e6)/1e4) / 100 }
 
 func (d *drawing) add(s shape) {
-	points := make([]point, len(s.points))
-	for i, p := range s.points {
-		points[i] = point{snap(p.x), snap(p.y)}
-	}
-	s.points = points
+	s.points = lists.Map(s.points, func(p point) point { return point{snap(p.x), snap(p.y)} })
 	d.shapes = append(d.shapes, s)
 }
 

@@ -29,7 +29,7 @@ func All(c *report.Comparison) (figures []Figure, notes []string) {
 		for _, metric := range c.Metrics {
 			bars := barFigures(c, &c.Sections[i], metric)
 			if figures = slices.Concat(figures, bars, copyFigures(c, &c.Sections[i], metric)); bars == nil {
-				notes = append(notes, with("No figure of "+metric.Heading(), c.Sections[i].Title)+": no program has it both for "+c.Name(0)+" and for a rival.")
+				notes = append(notes, report.With("No figure of "+metric.Heading(), c.Sections[i].Title)+": no program has it both for "+c.Name(0)+" and for a rival.")
 			}
 		}
 	}
@@ -69,14 +69,6 @@ func stem(words ...string) string {
 	name := strings.ReplaceAll(strings.Join(words, "-"), result.ICache.String()+"=", "")
 	name = unsafeInName.ReplaceAllString(name, "-")
 	return strings.Trim(name[:min(len(name), longest)], "-")
-}
-
-// with adds a section's settings to a phrase.
-func with(phrase, settings string) string {
-	if settings == "" {
-		return phrase
-	}
-	return phrase + ", with " + settings
 }
 
 func caption(sentences []string) string { return printable(strings.Join(sentences, " ")) }

@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/tracesched/tracesched/internal/report/lists"
 )
 
 var writers = map[string]func(*drawing) ([]byte, error){"svg": writeSVG, "png": writePNG, "pdf": writePDF}
@@ -67,13 +69,9 @@ func paintShapes(canvas vg.Canvas, d *drawing) {
 			canvas.Fill(path)
 		}
 		if s.pen.width > 0 {
-			var dashes []vg.Length
-			for _, dash := range s.pen.dashes {
-				dashes = append(dashes, vg.Length(dash))
-			}
 			canvas.SetColor(s.pen.color)
 			canvas.SetLineWidth(vg.Length(s.pen.width))
-			canvas.SetLineDash(dashes, 0)
+			canvas.SetLineDash(lists.Map(s.pen.dashes, vg.Points), 0)
 			canvas.Stroke(path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/report/lists"
 )
 
 // A lineChart has a line for each rival, over caches of rising size.
@@ -41,10 +42,7 @@ func (l *lineChart) scale() (sentences []string) {
 	if l.sameShape() {
 		sentences = append(sentences, fmt.Sprintf("All caches are %d-way, with lines of %d bytes.", l.caches[0].Ways, l.caches[0].Line))
 	} else {
-		var names []string
-		for _, cache := range l.caches {
-			names = append(names, cache.String())
-		}
+		names := lists.Map(l.caches, cost.Geometry.String)
 		sentences = append(sentences, "The caches differ in more than size: "+strings.Join(names, ", ")+" (size:ways:line).")
 	}
 	if l.repeatsSize() {

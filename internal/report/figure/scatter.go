@@ -1,5 +1,7 @@
 package figure
 
+import "github.com/tracesched/tracesched/internal/report/lists"
+
 // A ScatterPanel is one plot of points, whose ideal is the diagonal.
 type ScatterPanel struct {
 	Title  string
@@ -39,11 +41,8 @@ func (s *scatter) draw(d *drawing) {
 		left := margin + gutter + float64(i%perRow)*(side+gutter+2)
 		s.drawPanel(d, panel, left, top+float64(i/perRow)*(side+4*lineHeight)+2*lineHeight+3, side)
 	}
-	var names []string
-	for _, own := range s.panels[0].Series[:min(len(lineStyles), len(s.panels[0].Series))] {
-		names = append(names, own.Name)
-	}
-	d.height = d.legend(names, top+float64((len(s.panels)+1)/perRow)*(side+4*lineHeight)+3) + margin
+	names := lists.Map(s.panels[0].Series, func(own ScatterSeries) string { return own.Name })
+	d.height = d.legend(names[:min(len(names), len(lineStyles))], top+float64((len(s.panels)+1)/perRow)*(side+4*lineHeight)+3) + margin
 }
 
 func (s *scatter) drawPanel(d *drawing, panel ScatterPanel, left, top, side float64) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -43,7 +44,7 @@ func sizeFigures(c *report.Comparison) (figures []Figure, notes []string) {
 		}
 		mean := s.figure(c, s.programs)
 		if figures = append(figures, mean...); mean == nil {
-			notes = append(notes, with("No figure of misses against size", s.title)+": no program has them for every cache and line.")
+			notes = append(notes, report.With("No figure of misses against size", s.title)+": no program has them for every cache and line.")
 		}
 		if 1 < len(s.programs) && len(s.programs) <= fewPrograms {
 			for _, program := range s.programs {
@@ -58,30 +59,28 @@ func sizeFigures(c *report.Comparison) (figures []Figure, notes []string) {
 }
 
 func findSweeps(c *report.Comparison) (sweeps []*sweep) {
-	index := map[string]int{}
-	for _, section := range c.Sections {
-		title := strings.Join(slices.DeleteFunc(strings.Split(section.Title, ", "), func(setting string) bool {
-			return strings.HasPrefix(setting, result.ICache.String()+"=")
-		}), ", ")
-		at, seen := index[title]
-		if !seen {
-			at, index[title] = len(sweeps), len(sweeps)
-			sweeps = append(sweeps, &sweep{title: title, totals: map[trial]total{}})
-		}
-		for _, subject := range section.Subjects {
-			for rival, row := range subject.Rows {
-				if row != nil {
-					sweeps[at].add(subject.Whole, rival, row)
+	for _, sections := range lists.GroupBy(c.Sections, titleWithoutCache) {
+		s := &sweep{title: titleWithoutCache(sections[0]), totals: map[trial]total{}}
+		for _, section := range sections {
+			for _, subject := range section.Subjects {
+				for rival, row := range subject.Rows {
+					if row != nil {
+						s.add(subject.Whole, rival, row)
+					}
 				}
 			}
 		}
-	}
-	for _, s := range sweeps {
 		slices.SortFunc(s.caches, func(a, b cost.Geometry) int {
 			return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.Ways, b.Ways), cmp.Compare(a.Line, b.Line))
 		})
+		sweeps = append(sweeps, s)
 	}
 	return sweeps
+}
+
+func titleWithoutCache(section report.Section) string {
+	isCache := func(setting string) bool { return strings.HasPrefix(setting, result.ICache.String()+"=") }
+	return strings.Join(slices.DeleteFunc(strings.Split(section.Title, ", "), isCache), ", ")
 }
 
 func (s *sweep) add(program string, rival int, row *result.Row) {
@@ -141,7 +140,7 @@ func (s *sweep) figure(c *report.Comparison, programs []string) []Figure {
 	if len(kept) > 1 {
 		of = fmt.Sprintf("arithmetic mean of %d programs", len(kept))
 	}
-	sentences := []string{with(what+" against cache size: "+of, s.title) + "."}
+	sentences := []string{report.With(what+" against cache size: "+of, s.title) + "."}
 	if isRate {
 		sentences = append(sentences, "All lines count the instructions of "+lines[0].name+", so that added jumps do not lower a rate.")
 	}
@@ -156,7 +155,7 @@ func (s *sweep) figure(c *report.Comparison, programs []string) []Figure {
 	}
 	var figures []Figure
 	for some := range slices.Chunk(lines, len(lineStyles)) {
-		chart := &lineChart{title: with(what+": "+of, s.title), caches: s.caches, lines: some, base: lines[0]}
+		chart := &lineChart{title: report.With(what+": "+of, s.title), caches: s.caches, lines: some, base: lines[0]}
 		figures = append(figures, Figure{stem("misses-by-size", s.title), caption(slices.Concat(sentences, chart.scale())), chart})
 	}
 	return figures

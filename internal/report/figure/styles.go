@@ -1,6 +1,10 @@
 package figure
 
-import "image/color"
+import (
+	"image/color"
+
+	"github.com/tracesched/tracesched/internal/report/lists"
+)
 
 // A lineStyle differs from every other in its marker alone; colour and dashes help.
 type lineStyle struct {
@@ -50,10 +54,7 @@ var lineStyles = []lineStyle{
 func (s lineStyle) pen() pen { return pen{s.color, 0.7, s.dashes} }
 
 func (s lineStyle) mark(d *drawing, at point) {
-	outline := make([]point, len(s.marker))
-	for i, p := range s.marker {
-		outline[i] = point{at.x + p.x, at.y + p.y}
-	}
+	outline := lists.Map(s.marker, func(p point) point { return point{at.x + p.x, at.y + p.y} })
 	fill := s.color
 	if s.hollow {
 		fill = white

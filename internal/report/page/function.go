@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -123,15 +124,10 @@ func newLayout(d result.DetailedLayout, f int, drawn graph, own *copied, whole g
 		l.Place, l.Trace = append(l.Place, place), append(l.Trace, placed[b].Trace)
 		l.Addr, l.Size = append(l.Addr, whole.fileAddress(f, placed[b].Addr)), append(l.Size, placed[b].Size)
 	}
-	ways := make([]byte, len(edges))
-	for i, e := range edges {
-		ways[i] = way(placed[d.Image.Program.Funcs[f].Edges[e].From].Ending, e)
-	}
-	l.Ways = string(ways)
+	g := d.Image.Program.Funcs[f]
+	l.Ways = string(lists.Map(edges, func(e int) byte { return way(placed[g.Edges[e].From].Ending, e) }))
 	if d.Misses != nil {
-		for _, b := range blocks {
-			l.Misses = append(l.Misses, count(d.Misses[f][b]))
-		}
+		l.Misses = lists.Map(blocks, func(b int) count { return count(d.Misses[f][b]) })
 	}
 	return l
 }

@@ -55,7 +55,7 @@ func Write(w io.Writer, c *report.Comparison, descriptions [][]byte) error {
 	page := contents{
 		Policy: fmt.Sprintf("default-src 'none'; img-src data:; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hash(style), hash(script)),
 		Style:  template.CSS(style), Script: template.JS(script),
-		Notes:    slices.DeleteFunc(c.SheetNotes(), func(note string) bool { return note == report.BoldNote }),
+		Notes:    slices.DeleteFunc(c.SheetNotes(c.Metrics...), func(note string) bool { return note == report.BoldNote }),
 		Failures: failures(c),
 	}
 	x, err := newExplorer(c, descriptions)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -65,9 +66,7 @@ func Describe(d result.Detail) []byte {
 	slices.SortStableFunc(drawn, func(a, b load) int { return cmp.Compare(b.heat(), a.heat()) })
 
 	p, listed := program{Name: d.Program, Settings: d.Settings}, len(loads)
-	for _, l := range drawn {
-		p.Drawings = append(p.Drawings, drawings[l.f])
-	}
+	p.Drawings = lists.Map(drawn, func(l load) packed { return drawings[l.f] })
 	for {
 		if p.Overview = pack(newOverview(d, tallies, loads[:listed], grid)); len(p.Overview) <= shareOf(maxListBytes) || listed == len(drawn) {
 			break
@@ -93,15 +92,12 @@ func Describe(d result.Detail) []byte {
 }
 
 func newOverview(d result.Detail, tallies [][]tally, loads []load, g grid) overview {
-	o, listed := overview{Names: []string{}}, []int{}
-	for _, l := range loads {
-		o.Names, listed = append(o.Names, d.Graphs.Funcs[l.f].Name), append(listed, l.f)
+	listed := lists.Map(loads, func(l load) int { return l.f })
+	return overview{
+		Scheds: lists.Map(d.Layouts, func(l result.DetailedLayout) string { return l.Sched }),
+		Names:  lists.Map(listed, func(f int) string { return d.Graphs.Funcs[f].Name }),
+		Scores: newScores(d, tallies, listed), Space: newSpace(d, g, indexOf(listed, len(tallies))),
 	}
-	for _, layout := range d.Layouts {
-		o.Scheds = append(o.Scheds, layout.Sched)
-	}
-	o.Scores, o.Space = newScores(d, tallies, listed), newSpace(d, g, indexOf(listed, len(tallies)))
-	return o
 }
 
 // loadsOf returns those of the functions that ran, the most interesting first.
@@ -110,10 +106,7 @@ func loadsOf(d result.Detail, tallies [][]tally) (loads []load) {
 	var each []amounts
 	var all amounts
 	for f, own := range tallies {
-		var taken, misses []int64
-		for _, t := range own {
-			taken, misses = append(taken, t.Taken()), append(misses, t.misses)
-		}
+		taken, misses := lists.Map(own, tally.Taken), lists.Map(own, func(t tally) int64 { return t.misses })
 		if sum(d.Measured[f].Blocks) == 0 && own[0].Transfers() == 0 && slices.Max(misses) == 0 {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/graph/pathcover"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -77,10 +78,7 @@ func newScores(d result.Detail, tallies [][]tally, listed []int) map[string]scor
 		}
 		s := score{make([][]count, len(d.Layouts)), make([]count, len(d.Layouts))}
 		for l := range d.Layouts {
-			s.Functions[l] = make([]count, len(listed))
-			for i, f := range listed {
-				s.Functions[l][i] = count(metric.of(tallies[f][l]))
-			}
+			s.Functions[l] = lists.Map(listed, func(f int) count { return count(metric.of(tallies[f][l])) })
 			for _, own := range tallies {
 				s.All[l] += count(metric.of(own[l]))
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/graph/splice"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -85,13 +86,11 @@ func (s *spliced) describe(c *copied, counts *cfg.Counts, list func(f int, block
 			c.Callees[i] = s.original.Funcs[piece.Func].Name
 		}
 	}
-	c.Code = listings(counts, c.kept, func(blocks []int) (all []result.Listing) {
-		for _, b := range blocks {
-			piece := s.piece(b)
-			all = append(all, result.Listing{Code: s.code(piece, list(piece.Func, []int{piece.Block})[0])})
-		}
-		return all
-	})
+	listingOf := func(b int) result.Listing {
+		piece := s.piece(b)
+		return result.Listing{Code: s.code(piece, list(piece.Func, []int{piece.Block})[0])}
+	}
+	c.Code = listings(counts, c.kept, func(blocks []int) []result.Listing { return lists.Map(blocks, listingOf) })
 }
 
 // code returns a piece's part of its block's listing. Code that a splice made has no address there, and is put in words.

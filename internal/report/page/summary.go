@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -48,9 +49,7 @@ func summarize(c report.Comparison, x *explorer) (answers []answer, tables []tab
 		if n := len(section.Subjects); n > 1 {
 			a.Title = fmt.Sprintf("Geometric means over %d %ss", n, sheets[0].Header[0])
 		}
-		if section.Title != "" {
-			a.Title += ", with " + section.Title
-		}
+		a.Title = report.With(a.Title, section.Title)
 		for r := range a.Rows {
 			a.Rows[r] = []cell{{Cell: report.Cell{Text: report.Printable(c.Name(r))}}}
 		}
@@ -115,18 +114,15 @@ func newTable(sheet report.Sheet, id string, x *explorer) table {
 		rows = slices.SortedStableFunc(slices.Values(rows), func(a, b []report.Cell) int { return cmp.Compare(size(b), size(a)) })[:maxTableRows]
 		t.Notes = append(slices.Clip(t.Notes), fmt.Sprintf("These are the %d largest of %d rows. The statistics cover them all.", len(rows), len(sheet.Rows)))
 	}
-	linked := func(rows [][]report.Cell) (all [][]cell) {
-		for _, row := range rows {
-			cells := []cell{{row[0], x.link(row[0].Row, nil)}}
-			for _, c := range row[1:] {
-				if cells = append(cells, cell{Cell: c}); c.Text != "" {
-					cells[len(cells)-1].Link = x.link(c.Row, sheet.Metric)
-				}
+	linked := func(row []report.Cell) []cell {
+		cells := []cell{{row[0], x.link(row[0].Row, nil)}}
+		for _, c := range row[1:] {
+			if cells = append(cells, cell{Cell: c}); c.Text != "" {
+				cells[len(cells)-1].Link = x.link(c.Row, sheet.Metric)
 			}
-			all = append(all, cells)
 		}
-		return all
+		return cells
 	}
-	t.Rows, t.Totals = linked(rows), linked(sheet.Totals)
+	t.Rows, t.Totals = lists.Map(rows, linked), lists.Map(sheet.Totals, linked)
 	return t
 }

@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tracesched/tracesched/internal/report"
+	"github.com/tracesched/tracesched/internal/report/lists"
 	"github.com/tracesched/tracesched/internal/result"
 )
 
@@ -51,16 +51,13 @@ func newExplorer(c *report.Comparison, descriptions [][]byte) (*explorer, error)
 			return nil, err
 		}
 	}
-	var columns, unscored result.Schema
-	for _, s := range scorers {
-		columns = append(columns, s.column)
-	}
+	var unscored result.Schema
 	for _, m := range append(slices.Clip(c.Metrics), result.Cycles, result.Instructions) {
-		if m = m.Stored(); !slices.Contains(columns, m) && !slices.Contains(unscored, m) {
+		if m = m.Stored(); !isScored(m) && !slices.Contains(unscored, m) {
 			unscored = append(unscored, m)
 		}
 	}
-	for _, m := range slices.Concat(columns, unscored) {
+	for _, m := range append(lists.Map(scorers, func(s scorer) *result.Column { return s.column }), unscored...) {
 		if m.IsMetric() {
 			x.Metrics = append(x.Metrics, metric{m.Name, m.Caption, m.MoreIsBetter})
 		}
@@ -101,11 +98,7 @@ func (x *explorer) findViews(c *report.Comparison) {
 			return slices.ContainsFunc(views, func(v *view) bool { return v.rows[0].Text(column) != views[0].rows[0].Text(column) })
 		})
 		for _, v := range views {
-			var words []string
-			for _, column := range differing {
-				words = append(words, column.Name+"="+v.rows[0].Text(column))
-			}
-			v.Setting = strings.Join(words, ", ")
+			v.Setting = report.TitleOf(v.rows[0], differing)
 		}
 	}
 }

@@ -12,9 +12,9 @@ func (op Op) Apply(a, b int64) (result int64, ok bool) {
 	case op.Divides() && (b == 0 || op >= Plus32 && int32(b) == 0):
 		return 0, false
 	case op < Plus32:
-		return integer(op, a, b), true
+		return integer[int64, uint64](op, a, b, 64), true
 	case op < FPlus:
-		return int64(integer32(op, int32(a), int32(b))), true
+		return int64(integer[int32, uint32](onWords[op], int32(a), int32(b), 32)), true
 	case op >= Clz && op < FNeg:
 		return bitwise(op, a), true
 	case op >= FPromote:
@@ -23,7 +23,15 @@ func (op Op) Apply(a, b int64) (result int64, ok bool) {
 	return floating(op, a, b), true
 }
 
-func integer(op Op, a, b int64) int64 {
+// onWords gives, for each binary operator on 32-bit integers, the one that does the same to words.
+var onWords = [...]Op{
+	Plus32: Plus, Minus32: Minus, Mul32: Mul, Div32: Div, Mod32: Mod, UDiv32: UDiv, UMod32: UMod,
+	LShift32: LShift, RShift32: RShift, ARShift32: ARShift, RotL32: RotL, RotR32: RotR,
+}
+
+// integer computes in width bits, which is the size of both types.
+func integer[Signed int32 | int64, Unsigned uint32 | uint64](op Op, a, b Signed, width Unsigned) Signed {
+	shift := Unsigned(b) & (width - 1)
 	switch op {
 	case Plus:
 		return a + b
@@ -42,47 +50,19 @@ func integer(op Op, a, b int64) int64 {
 	case Xor:
 		return a ^ b
 	case LShift:
-		return a << (b & 63)
+		return a << shift
 	case RShift:
-		return int64(uint64(a) >> (b & 63))
+		return Signed(Unsigned(a) >> shift)
 	case ARShift:
-		return a >> (b & 63)
+		return a >> shift
 	case UDiv:
-		return int64(uint64(a) / uint64(b))
+		return Signed(Unsigned(a) / Unsigned(b))
 	case UMod:
-		return int64(uint64(a) % uint64(b))
+		return Signed(Unsigned(a) % Unsigned(b))
 	case RotL:
-		return int64(bits.RotateLeft64(uint64(a), int(b&63)))
+		return a<<shift | Signed(Unsigned(a)>>(width-shift))
 	}
-	return int64(bits.RotateLeft64(uint64(a), -int(b&63)))
-}
-
-func integer32(op Op, a, b int32) int32 {
-	switch op {
-	case Plus32:
-		return a + b
-	case Minus32:
-		return a - b
-	case Mul32:
-		return a * b
-	case Div32:
-		return a / b
-	case Mod32:
-		return a % b
-	case UDiv32:
-		return int32(uint32(a) / uint32(b))
-	case UMod32:
-		return int32(uint32(a) % uint32(b))
-	case LShift32:
-		return a << (b & 31)
-	case RShift32:
-		return int32(uint32(a) >> (b & 31))
-	case ARShift32:
-		return a >> (b & 31)
-	case RotL32:
-		return int32(bits.RotateLeft32(uint32(a), int(b&31)))
-	}
-	return int32(bits.RotateLeft32(uint32(a), -int(b&31)))
+	return Signed(Unsigned(a)>>shift) | a<<(width-shift)
 }
 
 func bitwise(op Op, a int64) int64 {

@@ -61,12 +61,7 @@ func (l *lexer) take(n int) string {
 }
 
 func (l *lexer) takeWhile(accept func(rune) bool) string {
-	for i, r := range l.rest {
-		if !accept(r) {
-			return l.take(i)
-		}
-	}
-	return l.take(len(l.rest))
+	return l.take(len(l.rest) - len(strings.TrimLeftFunc(l.rest, accept)))
 }
 
 func (l *lexer) skipBlanks() {

@@ -53,21 +53,15 @@ func (p *parser) advance() token {
 
 func (p *parser) want(what string) { p.fail(p.tok.pos, fmt.Sprintf("want %s, found %s", what, p.tok)) }
 
-func (p *parser) accept(symbol string) bool {
-	if !p.tok.is(symbol) {
-		return false
+func (p *parser) advanceIf(found bool) bool {
+	if found {
+		p.advance()
 	}
-	p.advance()
-	return true
+	return found
 }
 
-func (p *parser) acceptKeyword(keyword string) bool {
-	if !p.tok.isKeyword(keyword) {
-		return false
-	}
-	p.advance()
-	return true
-}
+func (p *parser) accept(symbol string) bool         { return p.advanceIf(p.tok.is(symbol)) }
+func (p *parser) acceptKeyword(keyword string) bool { return p.advanceIf(p.tok.isKeyword(keyword)) }
 
 func (p *parser) expect(symbol string) {
 	if !p.accept(symbol) {

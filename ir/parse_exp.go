@@ -35,19 +35,17 @@ func (p *parser) expKeyword() string {
 
 func (p *parser) rel() Rel {
 	rel, ok := relsByName[strings.ToUpper(p.tok.text)]
-	if !ok {
+	if !p.advanceIf(ok) {
 		p.want("a comparison such as EQ or LT")
 	}
-	p.advance()
 	return rel
 }
 
 func (p *parser) op(unary bool, what string) Op {
 	op, ok := opsByName[strings.ToUpper(p.tok.text)]
-	if !ok || op.Unary() != unary {
+	if !p.advanceIf(ok && op.Unary() == unary) {
 		p.want(what)
 	}
-	p.advance()
 	return op
 }
 

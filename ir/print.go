@@ -121,10 +121,7 @@ func (p *printer) proc(proc *Proc) {
 		p.lines(proc.Body, "")
 		return
 	}
-	formals := make([]string, len(proc.Formals))
-	for i, formal := range proc.Formals {
-		formals[i] = p.quoteTemp(formal)
-	}
+	formals := quoteAll(proc.Formals, p.quoteTemp)
 	p.write("PROC ", Quote(proc.Name), "(", strings.Join(formals, ", "), ")")
 	if proc.Frame != 0 {
 		fmt.Fprintf(p, " FRAME %d", proc.Frame)
@@ -169,10 +166,10 @@ func (p *printer) form(head string, n Node, last ...string) {
 	p.write(")")
 }
 
-func quoteAll(names []string) []string {
+func quoteAll(names []string, quote func(string) string) []string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = Quote(name)
+		quoted[i] = quote(name)
 	}
 	return quoted
 }
@@ -215,9 +212,9 @@ func (p *printer) node(n Node) {
 	case *CJump:
 		p.form("CJUMP("+n.Rel.String(), n, Quote(n.True), Quote(n.False))
 	case *ComputedJump:
-		p.form("JUMP(", n, quoteAll(n.Targets)...)
+		p.form("JUMP(", n, quoteAll(n.Targets, Quote)...)
 	case *Switch:
-		p.form("SWITCH(", n, quoteAll(Targets(n))...)
+		p.form("SWITCH(", n, quoteAll(Targets(n), Quote)...)
 	case *Return:
 		p.write("RETURN")
 	case *Check:

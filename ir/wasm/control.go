@@ -33,9 +33,7 @@ func (f *translator) open(in instruction) {
 	}
 	// What lies beneath must read the same on every path through the scope.
 	s.height = len(f.stack) - s.params
-	for i := f.firstPending(); i < len(f.stack); i++ {
-		f.spill(i)
-	}
+	f.spillTop(len(f.stack) - f.firstPending())
 	switch f.scopes = append(f.scopes, s); in.op {
 	case opLoop:
 		f.place(f.pos, s.target)
@@ -118,8 +116,8 @@ func (f *translator) branch(condition operand, yes, no *label) {
 	f.effect(j)
 }
 
-// spillCarried readies the top n operands for a branch that only some paths take.
-func (f *translator) spillCarried(n int) {
+// spillTop readies the top n operands for code that only some paths run.
+func (f *translator) spillTop(n int) {
 	for i := len(f.stack) - n; i < len(f.stack); i++ {
 		f.spill(i)
 	}
@@ -129,7 +127,7 @@ func (f *translator) spillCarried(n int) {
 // none need to move, the writer makes that landing the same as the target.
 func (f *translator) branchIf(s *scope) {
 	condition, landing, next := f.pop(), &label{}, &label{}
-	f.spillCarried(s.carried())
+	f.spillTop(s.carried())
 	f.branch(condition, landing, next)
 	f.place(f.pos, landing)
 	f.leaveTo(s)
@@ -138,7 +136,7 @@ func (f *translator) branchIf(s *scope) {
 
 func (f *translator) branchTable(depths []int) {
 	table := &ir.Switch{Pos: f.pos, Index: f.pop().exp}
-	f.spillCarried(f.scope(depths[0]).carried())
+	f.spillTop(f.scope(depths[0]).carried())
 	names, landings := make([]string, len(depths)), map[int]*label{}
 	var distinct []int
 	table.Cases = names[:len(names)-1]

@@ -89,22 +89,16 @@ var errChangedInput = errors.New("it changed its input")
 // watched makes s fail when it writes to its input. A [sched.Spec] hands out
 // copies, so this can only be seen from inside the call.
 func watched(s sched.Scheduler) sched.Scheduler {
-	if s.Func != nil {
-		s.Func = watch(s.Func, func(in sched.FuncInput) sched.FuncInput {
-			in.Graph, in.Params = in.Graph.Clone(), maps.Clone(in.Params)
-			if in.Counts != nil {
-				in.Counts = in.Counts.Clone()
-			}
-			return in
-		})
-	}
-	if s.Program != nil {
-		s.Program = watch(s.Program, cloneInput)
-	}
-	if s.Copy != nil {
-		s.Copy = watch(s.Copy, cloneInput)
-	}
+	s.Func, s.Program, s.Copy = watch(s.Func, cloneFuncInput), watch(s.Program, cloneInput), watch(s.Copy, cloneInput)
 	return s
+}
+
+func cloneFuncInput(in sched.FuncInput) sched.FuncInput {
+	in.Graph, in.Params = in.Graph.Clone(), maps.Clone(in.Params)
+	if in.Counts != nil {
+		in.Counts = in.Counts.Clone()
+	}
+	return in
 }
 
 func cloneInput(in sched.ProgramInput) sched.ProgramInput {
@@ -113,6 +107,9 @@ func cloneInput(in sched.ProgramInput) sched.ProgramInput {
 }
 
 func watch[Input, Answer any](schedule func(*Input) (Answer, error), clone func(Input) Input) func(*Input) (Answer, error) {
+	if schedule == nil {
+		return nil
+	}
 	return func(in *Input) (Answer, error) {
 		before := clone(*in)
 		answer, err := schedule(in)

@@ -29,6 +29,7 @@ type line struct {
 	place   string
 	unknown []string // by index in Merger.unknown
 	marks   *marks   // of its file
+	shard   int      // its index, which joinShards finds
 }
 
 // NewMerger returns an empty merger. It keeps the columns that it does not know too.

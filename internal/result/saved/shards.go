@@ -17,6 +17,7 @@ func joinShards(lines []line) (notes []string) {
 	places := map[result.ShardID][]int{}
 	for i := range lines {
 		if study, err := result.ParseShardID(lines[i].Text(result.Shard)); err == nil {
+			lines[i].shard = study.Index
 			if study.Index = 0; places[study] == nil {
 				studies = append(studies, study)
 			}
@@ -24,19 +25,14 @@ func joinShards(lines []line) (notes []string) {
 		}
 	}
 	for _, study := range studies {
-		type numbered struct {
-			line
-			shard int
-		}
-		var own []numbered
+		var own []line
 		present := map[int]bool{}
 		for _, at := range places[study] {
-			id, _ := result.ParseShardID(lines[at].Text(result.Shard))
-			own, present[id.Index] = append(own, numbered{lines[at], id.Index}), true
+			own, present[lines[at].shard] = append(own, lines[at]), true
 		}
-		slices.SortStableFunc(own, func(a, b numbered) int { return cmp.Compare(a.shard, b.shard) })
+		slices.SortStableFunc(own, func(a, b line) int { return cmp.Compare(a.shard, b.shard) })
 		for i, at := range places[study] {
-			if lines[at] = own[i].line; len(present) == study.Of {
+			if lines[at] = own[i]; len(present) == study.Of {
 				lines[at].SetText(result.Shard, "")
 			}
 		}

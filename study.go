@@ -13,6 +13,8 @@ import (
 	"github.com/tracesched/tracesched/internal/study/journal"
 	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/internal/study/setting"
+	"github.com/tracesched/tracesched/profile/infer"
+	"github.com/tracesched/tracesched/profile/stale"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -31,18 +33,22 @@ type Study struct {
 	Compare  string
 	Baseline string // "greedy" by default
 	Models   []cost.Model
+	// These are for the settings infer and match, beside the built-in ones.
+	Inferences []infer.Inference
+	Matchers   []stale.Matcher
 
 	// Settings has values for each flag that can be swept, by its name:
 	// {"icache": {"8K:8:64", "32K:8:64"}, "seed": {"1", "2"}}.
 	Settings map[string][]string
 
 	// These replace the inputs folder beside each program, as the flags of their names do.
-	Train, Profiles []string
-	Ref             string
-	Args            []string
-	Dirs, Env       []string // each FOLDER[:GUEST], and each NAME=VALUE
-	Counts          []string
-	Crashed         bool // take recordings of runs that a fault killed
+	Train, Profiles  []string
+	Ref              string
+	Args             []string
+	Dirs, Env        []string // each FOLDER[:GUEST], and each NAME=VALUE
+	Counts, Binaries []string
+	Stale            bool // let recordings of an older build train
+	Crashed          bool // take recordings of runs that a fault killed
 	// Limits on a run, and on the layouts that are in memory at once; 0 is the default.
 	MaxSteps, MaxMemory, LayoutMemory int64
 
@@ -89,8 +95,9 @@ func (s Study) request() (named *request.Study, err error) {
 		Compare: s.Compare, Baseline: s.Baseline, Models: s.Models, Files: s.Files, Suite: s.Suite || len(s.Files) == 0,
 		PerFunction: s.PerFunction, MissKinds: s.MissKinds, Timed: s.Timed, Shard: s.Shard, Shards: s.Shards, LayoutMemory: s.LayoutMemory,
 		Inputs: request.Inputs{
-			Train: s.Train, Profiles: s.Profiles, Ref: s.Ref, Counts: s.Counts, Crashed: s.Crashed,
-			Limits: source.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
+			Train: s.Train, Profiles: s.Profiles, Ref: s.Ref, Counts: s.Counts, Crashed: s.Crashed, Stale: s.Stale, Binaries: s.Binaries,
+			Methods: source.Methods{Inferences: s.Inferences, Matchers: s.Matchers},
+			Limits:  source.Limits{MaxSteps: s.MaxSteps, MaxMemory: s.MaxMemory},
 		},
 	}
 	if s.Args != nil {

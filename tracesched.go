@@ -21,6 +21,9 @@ import (
 
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/cli"
+	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/profile/infer"
+	"github.com/tracesched/tracesched/profile/stale"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -32,6 +35,9 @@ func Main(schedulers ...sched.Scheduler) { Command{Schedulers: schedulers}.Main(
 type Command struct {
 	Schedulers []sched.Scheduler
 	Models     []cost.Model
+	// These are for -infer and -match, beside the built-in ones.
+	Inferences []infer.Inference
+	Matchers   []stale.Matcher
 }
 
 // Main runs the command on the process's arguments, and exits.
@@ -42,6 +48,7 @@ func (c Command) Main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	app := cli.App{Schedulers: c.Schedulers, Models: c.Models, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	app.Methods = source.Methods{Inferences: c.Inferences, Matchers: c.Matchers}
 	status := app.Run(ctx, os.Args[1:])
 	stop()
 	os.Exit(status)

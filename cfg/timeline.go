@@ -1,6 +1,9 @@
 package cfg
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // A Timeline is a bounded record of the order in which a run took its steps.
 // It holds all of a short run, and evenly spaced stretches of a long one.
@@ -9,9 +12,13 @@ type Timeline struct {
 	// Stretches are unbroken sequences of indexes into Steps, the earliest first.
 	Stretches [][]uint32
 	Length    int64 // the steps of the whole run, kept or not
+	// FirstTouches has, for each training run, the functions that ran, in the order of their first steps. It is never a sample.
+	FirstTouches [][]int
 
-	skipped uint // one stretch in 1<<skipped is kept
-	isLong  bool
+	skipped   uint // one stretch in 1<<skipped is kept
+	isLong    bool
+	hasRun    []bool       // by step, in the present run
+	isTouched map[int]bool // by function
 }
 
 // A timeline holds at most MaxStretches stretches of StretchSteps steps.
@@ -23,8 +30,28 @@ const maxLongStretches, longStretchSteps = 1024, 1 << 16
 // NewLongTimeline returns an empty timeline that holds 1,024 stretches of 65,536 steps.
 func NewLongTimeline() *Timeline { return &Timeline{isLong: true} }
 
+// StartRun starts a list of first touches. The run's steps must be in the table by then.
+func (t *Timeline) StartRun() {
+	t.FirstTouches, t.hasRun, t.isTouched = append(t.FirstTouches, nil), make([]bool, len(t.Steps)), map[int]bool{}
+}
+
+func (t *Timeline) touch(steps []uint32) {
+	hasRun, touches := t.hasRun, &t.FirstTouches[len(t.FirstTouches)-1]
+	for _, step := range steps {
+		if hasRun[step] {
+			continue
+		}
+		if hasRun[step] = true; !t.isTouched[t.Steps[step].Func] {
+			t.isTouched[t.Steps[step].Func], *touches = true, append(*touches, t.Steps[step].Func)
+		}
+	}
+}
+
 // Record adds the run's next steps. When it is full, it drops every other stretch.
 func (t *Timeline) Record(steps []uint32) {
+	if t.hasRun != nil {
+		t.touch(steps)
+	}
 	most, size := MaxStretches, StretchSteps
 	if t.isLong {
 		most, size = maxLongStretches, longStretchSteps
@@ -66,9 +93,15 @@ func (t *Timeline) Clone() *Timeline {
 		return nil
 	}
 	c := *t
-	c.Steps, c.Stretches = slices.Clone(t.Steps), slices.Clone(t.Stretches)
-	for i, stretch := range c.Stretches {
-		c.Stretches[i] = slices.Clone(stretch)
-	}
+	c.Steps, c.Stretches, c.FirstTouches = slices.Clone(t.Steps), cloneEach(t.Stretches), cloneEach(t.FirstTouches)
+	c.hasRun, c.isTouched = slices.Clone(t.hasRun), maps.Clone(t.isTouched)
 	return &c
+}
+
+func cloneEach[T int | uint32](lists [][]T) [][]T {
+	lists = slices.Clone(lists)
+	for i := range lists {
+		lists[i] = slices.Clone(lists[i])
+	}
+	return lists
 }

@@ -2,6 +2,7 @@ package results_test
 
 import (
 	"bytes"
+	"encoding/csv"
 	"flag"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the results, and the output quo
 var files = []struct{ name, command string }{
 	{"suite.csv", "-suite -sched=all,exttsp+split+funcs=cdsort -icache=1K:2:32,512:2:32,2K:2:32,4K:2:32,8K:2:32 -format=csv"},
 	{"graphs.csv", "bench/cfg/*.jsonl -sched=all -format=csv"},
-	{"training.csv", "-suite -sched=hot -baseline=hot -train-on=ref,train -sample=1,10,100,1000 -format=csv"},
+	{"training.csv", "-suite -sched=hot -baseline=hot -train-on=ref,train -sample=1,10,100,1000 -infer=flow,none -format=csv"},
 	{"frames/nonlocal.csv", "bench/*.tig -sched=hot -baseline=hot -nonlocal=static-link,display,lambda-lift -format=csv"},
 	{"frames/saves.csv", "-suite -sched=hot -baseline=hot -saves=caller,callee,windows,interproc -format=csv"},
 	{"frames/arg-regs.csv", "-suite -sched=hot -baseline=hot -arg-regs=6,0,2,4,8 -format=csv"},
@@ -80,7 +81,7 @@ func TestCalibrationIsCurrent(t *testing.T) {
 	t.Chdir("..")
 	folder := t.TempDir()
 	plot, fitted := filepath.Join(folder, "agreement.svg"), filepath.Join(folder, "zen3-fitted.toml")
-	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv")
+	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv results/native/installed.csv")
 	for made, kept := range map[string]string{plot: "results/figures/agreement.svg", fitted: "results/native/zen3-fitted.toml"} {
 		text, err := os.ReadFile(made)
 		require.NoError(t, err)
@@ -115,6 +116,10 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 			m := timesTable.FindSubmatch(block)
 			return slices.Concat(m[1], []byte("\n"+timesOf(t, strings.Fields(string(m[2])))))
 		})
+		text = wholeTable.ReplaceAllFunc(text, func(block []byte) []byte {
+			m := wholeTable.FindSubmatch(block)
+			return slices.Concat(m[1], []byte("\n"+tableOf(t, string(m[2]))))
+		})
 		text = localityTable.ReplaceAllFunc(text, func(block []byte) []byte {
 			m := localityTable.FindSubmatch(block)
 			return slices.Concat(m[1], []byte("\n"+overSeeds(t, strings.Fields(string(m[2])))))
@@ -126,6 +131,20 @@ func TestDocsQuoteRealOutput(t *testing.T) {
 		}))
 	}
 	require.NotZero(t, quoted)
+}
+
+// A CSV stands whole after a comment that names it.
+var wholeTable = regexp.MustCompile(`(<!-- table: (.*) -->\n)(?:\n(?:\|.*\n)+)?`)
+
+func tableOf(t *testing.T, path string) (table string) {
+	rows, err := csv.NewReader(strings.NewReader(output(t, "cat", path))).ReadAll()
+	require.NoError(t, err)
+	for i, row := range rows {
+		if table += "|" + strings.Join(row, "|") + "|\n"; i == 0 {
+			table += "|---|" + strings.Repeat("--:|", len(row)-1) + "\n"
+		}
+	}
+	return table
 }
 
 func output(t *testing.T, program, args string) string {

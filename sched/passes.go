@@ -30,11 +30,16 @@ var passes = []pass{
 	},
 	{
 		name: "funcs", stage: placing, needs: needsProfile | needsFunc, run: orderFuncs,
-		isOn: func(p Params) bool { return p.Text("funcs") != "source" },
+		isOn: func(p Params) bool { return funcOrders[p.Text("funcs")] != nil },
 		params: []Param{
-			ChoiceParam("funcs", []string{"source", "ph", "c3", "cdsort"}, "the order of functions: source, ph (Pettis and Hansen), c3 or cdsort"),
+			ChoiceParam("funcs", []string{"source", "ph", "c3", "cdsort", "first-touch", "bp"},
+				"the order of functions: source; by calls, ph (Pettis and Hansen), c3 or cdsort; for start-up, first-touch or bp"),
 			ChoiceParam("heat", []string{"total", "entry"}, "a function's count for +funcs: the total of its blocks, or its entries as in BOLT"),
 		},
+	},
+	{
+		name: "funcs", stage: placing, needs: needsProfile | needsTimeline | needsFunc, run: orderForStartup,
+		isOn: func(p Params) bool { return startupOrders[p.Text("funcs")] != nil },
 	},
 	{
 		name: "align", stage: placing, needs: needsProfile | needsFunc, run: alignLoops,

@@ -9,8 +9,10 @@ import (
 // code is the side of a simulation that fetches: fetch blocks, op caches, caches and TLBs.
 type code struct {
 	// These are by step.
-	spans   []cost.Span
-	tallies []tally
+	spans        []cost.Span
+	instructions []uint32
+	flags        []uint8
+	tallies      [][2]int64 // its runs, by isEntered
 
 	// Each of these is by its size in bytes.
 	units  map[int]*stream
@@ -26,29 +28,21 @@ type code struct {
 	nextEntered uint8
 }
 
-// A tally is how often a step has run.
-type tally struct {
-	runs, entered    int64 // the second are those right after a taken branch
-	instructions     uint32
-	isEmpty, isTaken uint8 // 0 or 1
-	transfer         cfg.Transfer
-}
+// The flags of a step.
+const isTaken, isEmpty = 1, 2
 
 func newCode(im *cost.Image, steps []cfg.Step, detail Detail) *code {
 	c := &code{
-		spans: make([]cost.Span, len(steps)), tallies: make([]tally, len(steps)), counters: len(steps), batchSteps: maxBatch, nextEntered: 1,
+		spans: make([]cost.Span, len(steps)), instructions: make([]uint32, len(steps)), flags: make([]uint8, len(steps)), tallies: make([][2]int64, len(steps)),
+		counters: len(steps), batchSteps: maxBatch, nextEntered: 1,
 		units: map[int]*stream{}, pages: map[int]*stream{}, blocks: map[int][]blocks{},
 	}
 	if detail == InTotal {
 		c.counters = min(1, len(steps))
 	}
 	for i, step := range steps {
-		exit := im.Exit(step)
-		c.spans[i] = im.Span(step)
-		c.tallies[i] = tally{
-			instructions: uint32(im.Instructions(step)), transfer: exit.Transfer,
-			isEmpty: uint8(lru.Count(c.spans[i].Size == 0)), isTaken: uint8(lru.Count(exit.Taken.Size > 0)),
-		}
+		c.spans[i], c.instructions[i] = im.Span(step), uint32(im.Instructions(step))
+		c.flags[i] = uint8(isTaken*lru.Count(im.Exit(step).Taken.Size > 0) | isEmpty*lru.Count(c.spans[i].Size == 0))
 	}
 	return c
 }
@@ -66,11 +60,10 @@ func (c *code) in(bytes int) *stream {
 }
 
 func (c *code) tally(steps []uint32) {
-	tallies, isEntered := c.tallies, c.nextEntered
+	tallies, flags, isEntered := c.tallies, c.flags[:len(c.tallies)], c.nextEntered
 	for at, step := range steps[:min(len(steps), maxBatch)] {
-		t := &tallies[step]
-		t.runs, t.entered = t.runs+1, t.entered+int64(isEntered)
-		c.isEntered[at], isEntered = isEntered, isEntered&t.isEmpty|t.isTaken
+		tallies[step][isEntered%2]++
+		c.isEntered[at], isEntered = isEntered, isEntered&(flags[step]/isEmpty)|flags[step]&isTaken
 	}
 	c.nextEntered = isEntered
 }

@@ -20,7 +20,8 @@ type frontEnd struct {
 
 	// Other processors may share these.
 	code         *code
-	blocks       []blocks // by step
+	blocks       []blocks       // by step
+	transfers    []cfg.Transfer // likewise
 	l1Misses     *stream
 	btb, fastBTB *lru.Table // the second may be nil
 	indirect     *indirectPredictor
@@ -38,7 +39,7 @@ type frontEnd struct {
 type marks [maxBatch]uint8
 
 func newFrontEnd(p *Processor, c *code, b *branches) *frontEnd {
-	f := &frontEnd{Processor: p, code: c, blocks: c.blocksOf(p.FetchBytes)}
+	f := &frontEnd{Processor: p, code: c, blocks: c.blocksOf(p.FetchBytes), transfers: b.transfers}
 	for _, event := range []int{condMisses, indirectMisses, returnMisses, slowBTBHits, btbMisses, hiddenL1Misses, exposedL1Misses} {
 		f.counters[event] = c.newCounter()
 	}
@@ -79,14 +80,18 @@ func (f *frontEnd) connectPredictors(b *branches) {
 	f.indirect = b.indirectPredictor(indirectShape{entries: f.Predictor.Indirect, history: t.prober.lengths[0]})
 }
 
-// feed takes a batch that the code and the branches have had.
-func (f *frontEnd) feed(steps []uint32) {
+// predict takes a batch that the branches have had.
+func (f *frontEnd) predict(steps []uint32) {
 	clear(f.isRedirected[:])
 	wrong := f.mispredicted(steps)
 	f.redirect(condMisses, steps, wrong)
 	f.redirect(indirectMisses, steps, f.indirect.wrong)
 	f.redirect(returnMisses, steps, f.returns.wrong)
 	f.findTaken(steps, wrong)
+}
+
+// fetch takes a batch that has been predicted, and that the code has had.
+func (f *frontEnd) fetch(steps []uint32) {
 	exposed := f.l1Misses.accesses
 	if f.RunAhead > 0 {
 		f.markExposed(steps)
@@ -162,15 +167,14 @@ func (f *frontEnd) counted() (counts [eventCount]counter) {
 		copy(counts[event], c)
 	}
 	for step, t := range f.code.tallies {
-		b := f.blocks[step]
-		counts[instructions].add(step, t.runs*int64(t.instructions))
-		counts[takenBranches].add(step, t.runs*int64(t.isTaken))
-		counts[fetchBlocks].add(step, t.runs*int64(b.within)+(t.runs-t.entered)*int64(b.atStart[0])+t.entered*int64(b.atStart[1]))
-		switch t.transfer {
-		case cfg.Return:
-			counts[returns].add(step, t.runs)
-		case cfg.IndirectJump, cfg.IndirectCall:
-			counts[indirectBranches].add(step, t.runs)
+		b, runs := f.blocks[step], t[0]+t[1]
+		counts[instructions].add(step, runs*int64(f.code.instructions[step]))
+		counts[takenBranches].add(step, runs*int64(f.code.flags[step]&isTaken))
+		counts[fetchBlocks].add(step, runs*int64(b.within)+t[0]*int64(b.atStart[0])+t[1]*int64(b.atStart[1]))
+		if transfer := f.transfers[step]; transfer == cfg.Return {
+			counts[returns].add(step, runs)
+		} else if transfer.IsIndirect() {
+			counts[indirectBranches].add(step, runs)
 		}
 	}
 	return counts

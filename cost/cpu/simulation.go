@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
@@ -64,9 +65,20 @@ func (s *Simulation) run(steps, next []uint32) {
 	}
 	group.Go(func() { s.code.tally(steps) })
 	s.branches.feed(steps, next)
+	s.eachFrontEnd((*frontEnd).predict, steps)
 	group.Wait()
-	for _, f := range s.frontEnds {
-		group.Go(func() { f.feed(steps) })
+	s.eachFrontEnd((*frontEnd).fetch, steps)
+}
+
+// eachFrontEnd keeps the first on this goroutine, since waking another takes as long as a small part of a batch.
+func (s *Simulation) eachFrontEnd(do func(*frontEnd, []uint32), steps []uint32) {
+	var group sync.WaitGroup
+	for i, f := range slices.Backward(s.frontEnds) {
+		if i > 0 {
+			group.Go(func() { do(f, steps) })
+		} else {
+			do(f, steps)
+		}
 	}
 	group.Wait()
 }

@@ -40,6 +40,7 @@ func findSet(matches func(*isa.Set) bool) *isa.Set {
 // An Object is the code of an executable or a library.
 type Object struct {
 	Name string // without its folder
+	Path string // where it was read; a recording may not say
 	// Hash is of its code, and tells one build from another. It is empty for code
 	// that is in no file, as from a JIT.
 	Hash string

@@ -21,7 +21,6 @@ const pageSize = 4096
 // A File is an executable or a library, divided into functions by its own tables.
 type File struct {
 	Object
-	Path string
 	ELF  *elf.File
 	Set  *isa.Set
 	Text []byte // by offset; zeros between the sections of code
@@ -32,7 +31,7 @@ type span struct{ start, end int }
 
 // Read reads the file that is at a path.
 func Read(path string, r io.ReaderAt) (_ *File, err error) {
-	f := &File{Path: path}
+	f := &File{Object: Object{Path: path}}
 	if f.ELF, err = elf.NewFile(r); err != nil {
 		return nil, fmt.Errorf("cannot read it as an ELF binary: %w", err)
 	}
@@ -86,6 +85,17 @@ func (f *File) OffsetOf(fileOffset uint64) (offset int, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// BuildID is in hexadecimal, or empty.
+func (f *File) BuildID() string {
+	const noteHeader = 16
+	section := f.ELF.Section(".note.gnu.build-id")
+	if section == nil {
+		return ""
+	}
+	note, _ := section.Data() // then it has none
+	return fmt.Sprintf("%x", note[min(len(note), noteHeader):])
 }
 
 // FuncSymbols returns a file's symbols of functions and of their fragments, or its dynamic ones if it is stripped.

@@ -10,7 +10,7 @@ import (
 type Part struct {
 	*cfg.Program
 	First   int // the index of its first function in the whole
-	Sources []Func
+	Sources []*Func
 }
 
 // Graph returns what a scheduler sees of the blocks. An edge to a landing pad is the unwinder's.

@@ -69,19 +69,31 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		results, warnings, err := app.mergeResults(source.Distinct(unwatched.Files(append(names, timed...)...))...)
-		if app.warn(warnings...); err != nil {
-			return err
+		var files []result.Results
+		for _, file := range source.Distinct(unwatched.Files(append(names, timed...)...)) {
+			results, warnings, err := app.mergeResults(file)
+			if app.warn(warnings...); err != nil {
+				return err
+			}
+			files = append(files, results)
 		}
-		if timedOn := report.Values(results, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != clock.Processor() {
+		if timedOn := valuesIn(files, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != clock.Processor() {
 			return usage(fmt.Sprintf("the builds were timed on %s, and -cpu=host is for %s: give -o", timedOn[0], clock.Processor()))
 		}
-		return app.calibrate(ctx, results, *startName, *path, *plot)
+		return app.calibrate(ctx, files, *startName, *path, *plot)
 	}
 }
 
-func (app *App) calibrate(ctx context.Context, results result.Results, startName, path, plot string) error {
-	machines, modelled := report.Values(results, result.Processor), report.Values(results, result.CPU)
+func valuesIn(files []result.Results, column *result.Column) []string {
+	var all result.Results
+	for _, file := range files {
+		all.Rows = append(all.Rows, file.Rows...)
+	}
+	return report.Values(all, column)
+}
+
+func (app *App) calibrate(ctx context.Context, files []result.Results, startName, path, plot string) error {
+	machines, modelled := valuesIn(files, result.Processor), valuesIn(files, result.CPU)
 	if len(machines) != 1 || len(modelled) == 0 {
 		return fmt.Errorf("the results must be timed on one processor, and have -cpu: they have %q and %q", machines, modelled)
 	}
@@ -89,7 +101,7 @@ func (app *App) calibrate(ctx context.Context, results result.Results, startName
 	if err != nil {
 		return err
 	}
-	programs, leftOut, err := calibrate.Programs(results, processor)
+	programs, leftOut, err := calibrate.Programs(files, processor)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tracesched/tracesched/internal/clock/standin"
 	"github.com/tracesched/tracesched/internal/files/atomicfile"
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/source"
 	"github.com/tracesched/tracesched/internal/study/request"
 	"github.com/tracesched/tracesched/sched"
 )
@@ -30,6 +31,7 @@ const (
 type App struct {
 	Schedulers     []sched.Scheduler
 	Models         []cost.Model
+	Methods        source.Methods
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
@@ -59,7 +61,7 @@ func forms() []form {
 		{"", "[flags] FILE...", "compare schedulers on programs and profiles", defineCompare},
 		{"run", "run [flags] FILE", "run one program on standard input", defineRun},
 		{"dump", "dump [flags] FILE", "print a stage of one program", defineDump},
-		{"profile", "profile [flags] FILE", "print one program's weighted graphs as .jsonl", defineProfile},
+		{"profile", "profile [flags] FILE", "print one program's weighted graphs as .jsonl, or its counts for BOLT", defineProfile},
 		{"export", "export [flags] BINARY|F.rec", "write a scheduler's layout of a native binary, for clang and lld", defineExport},
 		{"record", "record -o F.rec -- COMMAND", "record any Linux program under valgrind, as a benchmark", defineRecord},
 		{"optimize", "optimize -o FILE -- COMMAND", "make an installed program faster, with no rebuild", defineOptimize},

@@ -40,7 +40,7 @@ type comparison struct {
 }
 
 func defineCompare(app *App, flags *flag.FlagSet) action {
-	c := &comparison{app: app, Study: request.Study{Catalog: app.catalog, Models: app.Models}, outputs: defineOutputs(flags)}
+	c := &comparison{app: app, Study: request.Study{Catalog: app.catalog, Models: app.Models, Inputs: request.Inputs{Methods: app.Methods}}, outputs: defineOutputs(flags)}
 	var chosen []string
 	listFlag(flags, "sched", "the `SCHEDULERS` to compare, such as hot,loop (default all)", func(text string) error {
 		if chosen = append(chosen, text); strings.TrimSpace(text) == "" {

@@ -144,8 +144,10 @@ func (d dumper) profiled(ctx context.Context, trees *ir.Program, graphs *cfg.Pro
 	case !d.spec.NeedsTraining():
 		return l, nil
 	case d.inputs.Profiles != nil && d.Training.On == setting.OnTrain:
-		l.Profile, err = d.inputs.FitProfiles(d.file, graphs)
-		return l.Sampled(graphs, d.Training), err
+		if l.Profile, err = d.inputs.FitProfiles(d.file, graphs); err != nil {
+			return l, err
+		}
+		return d.inputs.Sampled(l, graphs, d.Training)
 	}
 	if err := ir.Verify(trees); err != nil {
 		d.app.warn("the program cannot run, so all counts are 0: " + firstLine(err))

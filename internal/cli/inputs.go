@@ -15,11 +15,15 @@ import (
 
 const envFlag = "env"
 
+const staleUsage = "let recordings of an older build train this one, by matching their code"
+
 // defineInputs adds the flags that say what programs run on.
 func defineInputs(flags *flag.FlagSet, in *request.Inputs) {
 	pathsFlag(flags, &in.Train, "train", "each of the `FILES` is standard input for a training run, or a .rec for a recording to train on (default DIR/inputs/NAME.train.in)")
 	flags.StringVar(&in.Ref, "ref", "", "`FILE` is standard input for the measured run (default DIR/inputs/NAME.ref.in)")
-	pathsFlag(flags, &in.Profiles, "profile", "train on the sum of the saved profiles in `FILES`")
+	pathsFlag(flags, &in.Profiles, "profile", "train on the sum of the profiles in `FILES`: .jsonl, or for machine code .fdata, perf.data or the text of perf script")
+	flags.BoolVar(&in.Stale, "stale", false, staleUsage)
+	pathsFlag(flags, &in.Binaries, "binary", "a recording's executable and libraries are among these `FILES` (default where they were recorded)")
 	pathsFlag(flags, &in.Counts, "counts", "a binary's exact counts are the sum of `FILES`, from callgrind with --dump-instr=yes --collect-jumps=yes (default clang's estimates)")
 	flags.StringVar(&in.Readobj, "readobj", "", "read binaries with the llvm-readobj at `PATH` (default the newest that is installed)")
 	flags.BoolVar(&in.Crashed, "crashed", false, "take recordings of runs that a fault killed")

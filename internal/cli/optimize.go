@@ -29,43 +29,50 @@ import (
 
 // An optimizer is the form optimize.
 type optimizer struct {
-	app       *App
-	output    string
-	exe       string
-	train     []string
-	isCrashed bool
-	shift     int
-	sweep     setting.Sweep
-	spec      sched.Spec
+	app    *App
+	output string
+	exe    string
+	inputs request.Inputs
+	shift  int
+	sweep  setting.Sweep
+	spec   sched.Spec
 }
 
 func defineOptimize(app *App, flags *flag.FlagSet) action {
-	o := &optimizer{app: app}
+	o := &optimizer{app: app, inputs: request.Inputs{Methods: app.Methods}}
 	specText := flags.String("sched", optimize.DefaultLayout, "the `SCHEDULER` that lays the code out")
 	flags.StringVar(&o.output, "o", "", "write the new executable or library to `FILE`")
 	flags.StringVar(&o.exe, "exe", "", "of a command's processes, take one of the program with this `NAME` (default the one that did the most work)")
-	flags.BoolVar(&o.isCrashed, "crashed", false, "take recordings of runs that a fault killed")
-	pathsFlag(flags, &o.train, "train", "rewrite a file from these `RECORDINGS`, and run nothing")
+	flags.BoolVar(&o.inputs.Crashed, "crashed", false, "take recordings of runs that a fault killed")
+	pathsFlag(flags, &o.inputs.Train, "train", "rewrite a file from these `RECORDINGS`, and run nothing")
+	pathsFlag(flags, &o.inputs.Profiles, "profile", "rewrite a file from these `PROFILES` of perf's or for BOLT, and run nothing")
+	flags.BoolVar(&o.inputs.Stale, "stale", false, staleUsage)
 	flags.Func("shift", "start the new code `LINES` cache lines past a page, to try another placement", func(text string) (err error) {
 		o.shift, err = setting.Between(0, 1<<14)(text)
 		return err
 	})
 	for _, s := range setting.Table {
-		if optimize.Takes(s) {
+		if optimize.Takes(s) || s.Column == result.Infer || s.Column == result.Match {
 			flags.Var(settingFlag{s, &o.sweep}, s.Flag(), s.Usage)
 		}
 	}
 	return func(ctx context.Context, operands []string) (err error) {
+		isTrained := o.inputs.Train != nil || o.inputs.Profiles != nil
 		switch {
-		case o.output == "" || o.output == "-" || len(operands) == 0 || o.train != nil && len(operands) > 1:
-			return usage("want -o FILE, and then either -- and a command, or -train=RECORDINGS and the file to rewrite")
+		case o.output == "" || o.output == "-" || len(operands) == 0 || isTrained && len(operands) > 1 || o.inputs.Train != nil && o.inputs.Profiles != nil:
+			return usage("want -o FILE, and then either -- and a command, or the file to rewrite with -train=RECORDINGS or -profile=PROFILES")
+		case o.inputs.Stale && o.inputs.Train == nil:
+			return usage("-stale needs the old build's code, which only a recording has: give one as -train")
 		case !o.sweep.IsSingle():
 			return usage("only a comparison takes several values of a flag")
+		}
+		if err := app.Methods.Check(&o.sweep); err != nil {
+			return request.UsageError{Err: err}
 		}
 		if o.spec, err = app.catalog.ParseSpec("sched", *specText); err != nil {
 			return err
 		}
-		if o.train != nil {
+		if isTrained {
 			return interruptible(ctx, func() error { return o.rewrite(ctx, operands[0]) })
 		}
 		return o.recordAndRewrite(ctx, operands)
@@ -74,7 +81,7 @@ func defineOptimize(app *App, flags *flag.FlagSet) action {
 
 func (o *optimizer) checkOutput(inputs ...string) error {
 	files := request.SpecFiles(unwatched, o.spec)
-	for _, name := range slices.Concat(inputs, o.train) {
+	for _, name := range slices.Concat(inputs, o.inputs.Train, o.inputs.Profiles) {
 		files = append(files, source.File{Name: name})
 	}
 	isRewritten := func(f source.File) bool { return rewrite.IsRewritten(f.Name) }
@@ -90,9 +97,9 @@ func (o *optimizer) recordAndRewrite(ctx context.Context, command []string) erro
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	o.train = []string{filepath.Join(scratch, "training.rec")}
+	o.inputs.Train = []string{filepath.Join(scratch, "training.rec")}
 	outcome, err := o.app.record(ctx, record.Request{
-		Command: command, Stdin: o.app.Stdin, Stdout: o.app.Stdout, Stderr: o.app.Stderr, Exe: o.exe, SkipMap: true, Path: o.train[0],
+		Command: command, Stdin: o.app.Stdin, Stdout: o.app.Stdout, Stderr: o.app.Stderr, Exe: o.exe, SkipMap: true, Path: o.inputs.Train[0],
 	})
 	if err != nil {
 		return err
@@ -117,11 +124,18 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	}
 	const garbagePercent = 40 // a search keeps gigabytes of a large program, which Go would let double
 	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
-	inputs, v := source.Inputs{Recordings: unwatched.Files(o.train...), Crashed: o.isCrashed}, optimize.Aim(o.sweep)
+	inputs, v := source.Inputs{Recordings: unwatched.Files(o.inputs.Train...), Crashed: o.inputs.Crashed, Stale: o.inputs.Stale, Methods: o.inputs.Methods}, optimize.Aim(o.sweep)
+	for _, f := range unwatched.Files(o.inputs.Profiles...) {
+		if f.Exists() && !f.IsForeignProfile() {
+			return fmt.Errorf("%s: want an .fdata, a perf.data, or the text of perf script --show-mmap-events", f.Name)
+		} else if err := inputs.AddProfile(ctx, f); err != nil {
+			return err
+		}
+	}
 	if o.sweep.First(optimize.RecordedTraits).CPU == nil {
 		o.sweep = o.sweep.With(result.CPU, cpu.Host)
 	}
-	rewritten, err := source.LoadRewritten(inputs.Recordings[0], v, inputs, source.File{Name: path})
+	rewritten, err := source.LoadToRewrite(ctx, source.File{Name: path}, v, inputs)
 	if err != nil {
 		return err
 	}
@@ -134,7 +148,7 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	before, after, err := optimize.Foretell(ctx, rewritten, laid, o.sweep)
+	outlook, err := o.outlook(ctx, rewritten, laid, v.CPU)
 	info, statErr := os.Stat(path)
 	if err := cmp.Or(err, statErr, ctx.Err()); err != nil {
 		return err
@@ -142,17 +156,32 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	if err := atomicfile.WriteWithMode(o.output, files[0], info.Mode().Perm()|0o200); err != nil {
 		return err
 	}
-	o.explain(rewritten.Plans[0], v.CPU, before, after)
+	o.explain(rewritten.Plans[0], outlook)
 	return nil
 }
 
-func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before, after optimize.Forecast) {
+// outlook says what to expect of the new file.
+func (o *optimizer) outlook(ctx context.Context, r *source.Rewritten, laid source.LaidOut, processor *cpu.Processor) (string, error) {
+	if r.IsEstimated() {
+		return fmt.Sprintf("trained on %s; with no recording of this build, nothing is predicted, so time it", r.Ref), nil
+	}
+	before, after, err := optimize.Foretell(ctx, r, laid, o.sweep)
+	change := func(from, to float64) string { return fmt.Sprintf("%+.1f%%", 100*(to/max(from, 1)-1)) }
+	text := fmt.Sprintf("predicted for the training run, on %s: cycles %s, taken branches %s, cache misses %s",
+		processor, change(before.Cycles, after.Cycles), change(before.Taken, after.Taken), change(before.Misses, after.Misses))
+	const noise = 0.005
+	if after.Cycles > before.Cycles*(1-noise) {
+		text += "\nThat is no gain: keep the original, unless the clock says otherwise."
+	}
+	return text, err
+}
+
+func (o *optimizer) explain(plan *rewrite.Plan, outlook string) {
 	say := func(line string) { fmt.Fprintln(o.app.Stderr, line) }
 	summary := plan.Summary()
 	share := func(s rewrite.Share) string {
 		return fmt.Sprintf("%d functions (%.1f%% of its instructions)", s.Funcs, 100*float64(s.Instructions)/float64(summary.Instructions()))
 	}
-	change := func(from, to float64) string { return fmt.Sprintf("%+.1f%%", 100*(to/max(from, 1)-1)) }
 	say(fmt.Sprintf("wrote %s: %s, laid out by %s", o.output, plan.Path, o.spec))
 	say(fmt.Sprintf("moved %s, with %d jump tables", share(summary.Moved), summary.Tables))
 	say(fmt.Sprintf("  of those that pointers led to, %d are reached directly, and %d through their old entry", summary.Pointers, summary.Detours))
@@ -160,12 +189,7 @@ func (o *optimizer) explain(plan *rewrite.Plan, processor *cpu.Processor, before
 	for _, left := range summary.Left {
 		say(fmt.Sprintf("left %s that %s", share(left), left.Reason))
 	}
-	say(fmt.Sprintf("predicted for the training run, on %s: cycles %s, taken branches %s, cache misses %s",
-		processor, change(before.Cycles, after.Cycles), change(before.Taken, after.Taken), change(before.Misses, after.Misses)))
-	const noise = 0.005
-	if after.Cycles > before.Cycles*(1-noise) {
-		say("That is no gain: keep the original, unless the clock says otherwise.")
-	}
+	say(outlook)
 	if names, _ := plan.ELF.DynString(elf.DT_SONAME); names != nil {
 		say(fmt.Sprintf("It is a library: name it %s, and put its folder on LD_LIBRARY_PATH.", names[0]))
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -44,7 +45,7 @@ func (f *singleFlags) resolve(ctx context.Context, app *App, names []string, out
 		return nil, usage(fmt.Sprintf("want one file, not %d", len(names)))
 	}
 	s = &single{app: app, file: source.File{Name: names[0]}}
-	s.Values = f.sweep.First(s.file.Traits())
+	s.Values, f.inputs.Methods = f.sweep.First(s.file.Traits()), app.Methods
 	if err := f.inputs.Check([]source.File{s.file}, &f.sweep); err != nil {
 		return nil, err
 	}
@@ -70,7 +71,8 @@ func (s *single) train(ctx context.Context, loaded *source.Subject, specs ...sch
 func (s *single) learn(ctx context.Context, loaded *source.Subject, specs ...sched.Spec) (source.Profiled, error) {
 	profiled, err := loaded.Train(ctx, s.On, specs...)
 	s.app.warn(profiled.Warnings...)
-	return profiled.Sampled(loaded.Graphs, s.Training), err
+	profiled, sampleErr := s.inputs.Sampled(profiled, loaded.Graphs, s.Training)
+	return profiled, cmp.Or(err, sampleErr)
 }
 
 // trainsOnStdin reports whether there is nothing else to train on.

@@ -5,19 +5,18 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
 )
 
 // Table lists the emitters. Code that none of them takes is simulated or rewritten, and has no limits.
 // A search keeps to the limits of the first that takes the code, whichever one writes the files.
-var Table = []*Emitter{Clang}
+var Table = []*Emitter{Clang, Linker}
 
 // An Emitter is one row of the table.
 type Emitter struct {
-	// Takes reports whether a function is of its kind, which Needs puts in words.
+	// Takes reports whether a function is of its kind, which Needs puts in words. If it is nil, the emitter
+	// writes any machine code, and sets no limits.
 	Takes func(*cfg.Graph) bool
 	Needs string
 
@@ -33,13 +32,13 @@ type Emitter struct {
 	Write   func(in Input, wanted []bool) (files [][]byte, warnings []string, err error)
 }
 
-// An Output is a flag that names a file. No two emitters share one. It may need another beside it.
+// An Output is a flag that names a file. Of the emitters that have all that are named, the first that can write the code does. It may need another beside it.
 type Output struct{ Flag, Usage, Needs string }
 
 // An Input is one object, laid out.
 type Input struct {
 	Program *cfg.Program // with any copies
-	Funcs   []binary.Func
+	Funcs   []*binary.Func
 	Layout  cfg.Layout
 	Train   cfg.Profile
 }
@@ -49,7 +48,7 @@ var simulated = &Emitter{Copyable: unpinned, Splices: true, Arrange: func(_ *cfg
 // For returns the first emitter that takes some of the functions.
 func For(funcs ...*cfg.Graph) *Emitter {
 	for _, e := range Table {
-		if slices.ContainsFunc(funcs, e.Takes) {
+		if e.Takes != nil && e.CanWrite(funcs) {
 			return e
 		}
 	}

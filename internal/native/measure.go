@@ -124,6 +124,8 @@ func (r *round) measure(ctx context.Context, b *build, predicted [][]result.Row)
 				misses, _ := foretold.Count(result.ICacheMisses)
 				rows[m].SetCount(result.PredictedTaken, taken)
 				rows[m].SetCount(result.PredictedMisses, misses)
+				pages, _ := foretold.Count(result.PagesTouched)
+				rows[m].SetCount(result.PredictedPages, pages)
 				rows[m].Copy(result.CopiedBytes, foretold)
 			}
 		}

@@ -40,6 +40,9 @@ func (c *Comparison) methodNotes(metrics []*result.Column) (notes []string) {
 	if samples := slices.DeleteFunc(c.values(result.Sample), func(n string) bool { return n == "1" }); len(samples) > 0 {
 		notes = append(notes, fmt.Sprintf("Sampled profiles keep about one event in %s.", strings.Join(samples, " or ")))
 	}
+	if inferences := c.values(result.Infer); len(inferences) > 0 {
+		notes = append(notes, fmt.Sprintf("Inference of incomplete counts: %s.", strings.Join(inferences, ", ")))
+	}
 	if slices.Contains(metrics, result.Seconds) && !c.lacks(result.Seconds) {
 		notes = append(notes, fmt.Sprintf("Seconds: on %s, in %s shuffled rounds; ± is the 95%% interval, in points, of the change against %s, from runs in pairs.",
 			strings.Join(c.values(result.Processor), " or "), strings.Join(c.values(result.Rounds), " or "), strings.Join(c.values(result.TimedAgainst), " or ")))

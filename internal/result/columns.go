@@ -129,6 +129,11 @@ var (
 	AimedCPU    = builtin(Column{Name: "aimed_at_cpu", Role: Setting, Type: Word, Derived: true, Optional: true})
 	Copies      = builtin(Column{Name: "copies", Role: Remark, Type: Word, PerFunction: true, Optional: true})
 	Placements  = builtin(Column{Name: "placements", Role: Remark, Type: Whole, Optional: true})
+
+	Infer          = builtin(Column{Name: "infer", Role: Setting, Type: Word, Optional: true})
+	Match          = builtin(Column{Name: "match", Role: Setting, Type: Word, Optional: true})
+	PagesTouched   = builtin(Column{Name: "pages_touched", Role: Metric, Type: Whole, Caption: "Pages of code that the run needs", Optional: true})
+	PredictedPages = builtin(Column{Name: "predicted_pages_touched", Role: Metric, Type: Whole, Caption: "Predicted pages of code", Optional: true})
 )
 
 // Gap is Taken/TakenBound - 1. It is a metric for reports, which no row stores.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
@@ -58,7 +59,10 @@ type Native struct {
 	Counts  []File // callgrind's; with none, clang's estimates serve
 }
 
-func loadBinary(ctx context.Context, f File, _ setting.Values, inputs Inputs) (s *Subject, err error) {
+func loadBinary(ctx context.Context, f File, v setting.Values, inputs Inputs) (s *Subject, err error) {
+	if inputs.Foreign != nil || inputs.Recordings != nil {
+		return loadEstimated(ctx, f, v, inputs)
+	}
 	f.Reread()
 	defer f.Reread()
 	s = &Subject{File: f, Ref: result.Estimates, inputs: inputs}
@@ -75,10 +79,22 @@ func loadBinary(ctx context.Context, f File, _ setting.Values, inputs Inputs) (s
 		return nil, err
 	}
 	s.Graphs, s.Warnings, s.Parts = counted.Program, append(s.Warnings, counted.Warnings...), []binary.Part{{Program: counted.Program}}
-	for _, symbols := range mapped.Symbols() {
-		s.Parts[0].Sources = append(s.Parts[0].Sources, binary.Func{Symbols: symbols, IsMapped: true})
+	for f, symbols := range mapped.Symbols() {
+		s.Parts[0].Sources = append(s.Parts[0].Sources, &binary.Func{Symbols: symbols, IsMapped: true, Blocks: blocksOf(s.Graphs.Funcs[f])})
 	}
 	return withCounts(s, counted.Profile), nil
+}
+
+// blocksOf returns the ids and successors of a graph that came from the address map.
+func blocksOf(g *cfg.Graph) binary.Blocks {
+	blocks := make(binary.Blocks, len(g.Blocks))
+	for b := range blocks {
+		blocks[b].ID = g.Blocks[b].ID
+	}
+	for _, e := range slices.Concat(g.Edges, g.Unwinds) {
+		blocks[e.From].Successors = append(blocks[e.From].Successors, e.To)
+	}
+	return blocks
 }
 
 // count returns callgrind's counts or else clang's estimates, and tells the subject which.
@@ -102,18 +118,23 @@ func (n Native) count(mapped *llvm.Binary, s *Subject) (counted *llvm.Counted, e
 	return counted, err
 }
 
-// ReadProfile reads a file of any kind that comes with its counts. Any other, such as a pipe, is read as .jsonl.
-func (n Native) ReadProfile(ctx context.Context, f File) (*SavedProfile, error) {
+// AddProfile reads a file of any kind that comes with its counts. Any other, such as a pipe, is read as .jsonl.
+func (given *Inputs) AddProfile(ctx context.Context, f File) error {
 	k, load, name := f.kind(), loadProfile, f.Name
+	if k.readForeign != nil {
+		p, err := k.readForeign(ctx, f)
+		given.Foreign = append(given.Foreign, p)
+		return err
+	}
 	if !k.traits.Has(setting.Runs) {
 		load = k.load
 	}
 	if k.traits.Has(setting.Estimated) {
 		name = result.Estimates + " in " + f.Name
 	}
-	s, err := load(ctx, f, setting.Values{}, Inputs{Native: Native{Readobj: n.Readobj}})
-	if err != nil {
-		return nil, err
+	s, err := load(ctx, f, setting.Values{}, Inputs{Native: Native{Readobj: given.Native.Readobj}})
+	if err == nil {
+		given.Profiles = append(given.Profiles, &SavedProfile{name: name, graphs: s.Graphs, counts: s.runner.(counted).counts})
 	}
-	return &SavedProfile{name: name, graphs: s.Graphs, counts: s.runner.(counted).counts}, nil
+	return err
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/internal/source/foreign"
 	"github.com/tracesched/tracesched/interp"
 )
 
@@ -105,10 +106,14 @@ type Inputs struct {
 	Args       *Arguments // of all runs
 	Env        []string
 	Mounts     []Mount
-	Profiles   []*SavedProfile // if set, they take the place of training runs
-	Limits     Limits
-	Native     Native
-	Crashed    bool // allows recordings of runs that a fault killed
+	Profiles   []*SavedProfile    // if set, they take the place of training runs
+	Foreign    []*foreign.Profile // as do these, for machine code
+	Stale      bool               // allows training on recordings of another build
+	Binaries   []File             // of recordings, if they have moved
+	Methods
+	Limits  Limits
+	Native  Native
+	Crashed bool // allows recordings of runs that a fault killed
 
 	Files []File // that all these come from
 	Key   string // differs if they were named otherwise

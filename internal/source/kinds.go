@@ -1,11 +1,15 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"debug/elf"
 	"fmt"
 	"io"
+	"strings"
 
+	"github.com/tracesched/tracesched/internal/files/textfile"
+	"github.com/tracesched/tracesched/internal/source/foreign"
 	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/ir"
 	"github.com/tracesched/tracesched/ir/frame"
@@ -14,13 +18,14 @@ import (
 )
 
 // A kind is one kind of input. It sets translate if it is a source program, and load unless it is compiled from those trees.
-// One that does not run comes with its counts, so it also serves for -profile.
+// One that does not run comes with its counts, so it also serves for -profile. Another tool's profile serves only for that.
 type kind struct {
-	name      string
-	detect    func(File) bool
-	traits    setting.Traits
-	translate func(name string, r io.Reader, options frame.Options) (*ir.Program, error)
-	load      func(context.Context, File, setting.Values, Inputs) (*Subject, error)
+	name        string
+	detect      func(File) bool
+	traits      setting.Traits
+	translate   func(name string, r io.Reader, options frame.Options) (*ir.Program, error)
+	load        func(context.Context, File, setting.Values, Inputs) (*Subject, error)
+	readForeign func(context.Context, File) (*foreign.Profile, error)
 }
 
 const sourceProgram = setting.Runs | setting.Compiled
@@ -33,6 +38,9 @@ var kinds = []kind{
 	{name: "a Tiger program", detect: endsIn(".tig"), traits: sourceProgram | setting.Nested, translate: tiger.Translate},
 	{name: "a WebAssembly module", detect: endsIn(".wasm"), traits: sourceProgram | setting.TakesArguments, translate: withoutOptions(wasm.Translate), load: loadModule},
 	{name: "a program", detect: isIR, traits: sourceProgram | setting.TakesArguments, translate: withoutOptions(ir.Parse)},
+	{name: "a profile for BOLT", detect: endsIn(".fdata"), readForeign: asText(foreign.ReadBolt)},
+	{name: "a profile of perf's", detect: File.isPerfData, readForeign: readPerfData},
+	{name: "a profile of perf's", detect: File.isPerfScript, readForeign: asText(foreign.ReadPerfScript)},
 }
 
 var unknownKind = kind{traits: sourceProgram | setting.TakesArguments, translate: func(name string, _ io.Reader, _ frame.Options) (*ir.Program, error) {
@@ -51,21 +59,50 @@ func withoutOptions(read func(string, io.Reader) (*ir.Program, error)) func(stri
 	return func(name string, r io.Reader, _ frame.Options) (*ir.Program, error) { return read(name, r) }
 }
 
-// isBinary reports whether the file is a native binary, whatever its name. A
-// pipe is none: it could not be read again.
-func (f File) isBinary() bool {
+func asText(read func(string, io.Reader) (*foreign.Profile, error)) func(context.Context, File) (*foreign.Profile, error) {
+	return func(_ context.Context, f File) (*foreign.Profile, error) {
+		f.isStreamed = true
+		r, err := f.Open()
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		return read(f.Name, r)
+	}
+}
+
+func readPerfData(ctx context.Context, f File) (*foreign.Profile, error) {
+	f.isStreamed = true
+	f.Reread()
+	return foreign.ReadPerfData(ctx, f.Name)
+}
+
+// start returns the first bytes of a file, by which it is known whatever its name. A pipe has none: it could not be read again.
+func (f File) start(bytes int64) string {
 	if f.embedded || !f.IsRegular() {
-		return false
+		return ""
 	}
 	r, err := f.openUnwatched()
 	if err != nil {
-		return false
+		return ""
 	}
 	defer r.Close()
-	var magic [len(elf.ELFMAG)]byte
-	_, err = io.ReadFull(r, magic[:])
-	return err == nil && string(magic[:]) == elf.ELFMAG
+	start, _ := io.ReadAll(io.LimitReader(r, bytes)) // whoever reads the file reports a fault
+	return string(start)
 }
+
+func (f File) isBinary() bool { return f.start(int64(len(elf.ELFMAG))) == elf.ELFMAG }
+
+func (f File) isPerfData() bool { return f.start(int64(len(foreign.PerfMagic))) == foreign.PerfMagic }
+
+func (f File) isPerfScript() bool {
+	const pastHeader = 64 << 10
+	text, _ := io.ReadAll(textfile.NewReader(strings.NewReader(f.start(pastHeader)))) // the last character may be cut
+	return f.extension() == ".perfscript" || bytes.Contains(text, []byte(foreign.RecordMark))
+}
+
+// IsForeignProfile reports whether the file is another tool's profile.
+func (f File) IsForeignProfile() bool { return f.kind().readForeign != nil }
 
 func (f File) kind() kind {
 	for _, k := range kinds {
@@ -107,7 +144,9 @@ func (f File) Trees(build setting.Build) (*ir.Program, error) {
 	}
 	defer r.Close()
 	k := f.kind()
-	if k.translate == nil {
+	if k.readForeign != nil {
+		return nil, fmt.Errorf("%s: this is %s, which has no code: give it as -profile, beside its binary or a recording", f.Name, k.name)
+	} else if k.translate == nil {
 		return nil, fmt.Errorf("%s: this is %s: it has graphs, which dump -format=dot draws, but no program that can be run or printed", f.Name, k.name)
 	}
 	return k.translate(f.Name, r, build.Frame)

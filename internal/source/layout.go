@@ -71,15 +71,23 @@ func (p Profiled) layOut(nth int, part binary.Part, spec sched.Spec, v setting.V
 	return LaidOut{layout, in.Program, in.Profile}, err
 }
 
-// LayoutFor lays out the one part that an emitter takes.
-func (s *Subject) LayoutFor(e *emit.Emitter, spec sched.Spec, p Profiled, v setting.Values) (emit.Input, error) {
-	isTaken := func(part binary.Part) bool { return slices.ContainsFunc(part.Funcs, e.Takes) }
-	i := slices.IndexFunc(s.Parts, isTaken)
-	if i < 0 {
-		return emit.Input{}, fmt.Errorf("%s: export needs %s", s.File.Name, e.Needs)
-	} else if slices.ContainsFunc(s.Parts[i+1:], isTaken) {
-		return emit.Input{}, fmt.Errorf("%s: several objects can be exported: choose one with -objects", s.File.Name)
+// Emitter returns the first of some that can write a part, and that part. One that writes any code takes the executable, if that is among them.
+func (s *Subject) Emitter(among []*emit.Emitter) (_ *emit.Emitter, part int, _ error) {
+	for _, e := range among {
+		isTaken := func(part binary.Part) bool { return e.CanWrite(part.Funcs) }
+		i := slices.IndexFunc(s.Parts, isTaken)
+		if i < 0 {
+			continue
+		} else if slices.ContainsFunc(s.Parts[i+1:], isTaken) && (e.Takes != nil || s.Parts[i].First > 0) {
+			return nil, 0, fmt.Errorf("%s: several objects can be exported: choose one with -objects", s.File.Name)
+		}
+		return e, i, nil
 	}
+	return nil, 0, fmt.Errorf("%s: export needs %s", s.File.Name, among[0].Needs)
+}
+
+// LayoutFor lays out the one part that an emitter takes.
+func (s *Subject) LayoutFor(i int, spec sched.Spec, p Profiled, v setting.Values) (emit.Input, error) {
 	laid, err := p.layOut(i, s.Parts[i], spec, v)
 	if err == nil && laid.Graphs.HasSplices() {
 		err = fmt.Errorf("%s: export cannot carry +inline or +promote: use optimize", s.File.Name)

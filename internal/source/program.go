@@ -105,6 +105,7 @@ func (p program) train(ctx context.Context, on string, wantsTimeline bool) (Prof
 	for _, input := range inputs {
 		config := input.Config(p.inputs.Limits)
 		if wantsTimeline {
+			timelines[0].StartRun()
 			config.OnSteps = timelines[0].Record
 		}
 		outcome, err := p.run(ctx, input, config, nil)

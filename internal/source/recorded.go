@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
+	"github.com/tracesched/tracesched/internal/graph/parallel"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source/flow"
 	"github.com/tracesched/tracesched/internal/source/recording"
@@ -19,7 +19,7 @@ import (
 // A replayed is one recording, fitted to the subject's graphs.
 type replayed struct {
 	file   File
-	stored *recording.Recording // as the file has it, which its stream needs
+	stored *recording.Recording // as the file has it, which its stream needs; nil for an estimate
 	flow.Run
 	*flow.Translator
 	counts *flow.Counts
@@ -37,7 +37,7 @@ func (f File) trainingRecordings(on string, inputs Inputs) ([]File, error) {
 	switch beside := f.companion(on + ".rec"); {
 	case inputs.Train != nil:
 		return nil, fmt.Errorf("%s: a recording trains on a .rec, not on %s", f.Name, inputs.Train[0].Name)
-	case on == setting.OnTrain && inputs.Recordings != nil:
+	case on == setting.OnTrain && (inputs.Recordings != nil || inputs.Foreign != nil):
 		return inputs.Recordings, nil
 	case on == setting.OnRef || on == setting.OnTrain && !beside.Exists():
 		return []File{f}, nil
@@ -66,18 +66,11 @@ func (r *replayed) read() (err error) {
 	return err
 }
 
-func eachAtOnce(runs []*replayed, do func(*replayed) error) error {
-	var group sync.WaitGroup
-	faults := make([]error, len(runs)) // so that the first is reported, whichever is found first
-	for i, r := range runs {
-		group.Go(func() { faults[i] = do(r) })
-	}
-	group.Wait()
-	return cmp.Or(faults...)
-}
-
-func loadRecording(_ context.Context, f File, v setting.Values, inputs Inputs) (*Subject, error) {
+func loadRecording(ctx context.Context, f File, v setting.Values, inputs Inputs) (*Subject, error) {
 	r, err := readRecordings(f, v, inputs)
+	if err == nil {
+		err = r.estimateTraining(ctx, v)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -108,17 +101,22 @@ func readRecordings(f File, v setting.Values, inputs Inputs) (recorded, error) {
 			r.training[len(r.training)-1] = &replayed{file: file}
 		}
 	}
-	if err = cmp.Or(err, eachAtOnce(r.all(), (*replayed).read)); err != nil {
-		return r, err
+	err = cmp.Or(err, r.read(r.all()))
+	return r, err
+}
+
+func (r recorded) read(runs []*replayed) error {
+	if err := parallel.Try(len(runs), func(i int) error { return runs[i].read() }); err != nil {
+		return err
 	}
-	for _, run := range r.all() {
-		if run.Ending.Fault() != "" && !inputs.Crashed {
-			return r, fmt.Errorf("%s: the run %s, so it is only a part of the program's work: record it again, or give -crashed", run.file.Name, run.Ending)
+	for _, run := range runs {
+		if run.Ending.Fault() != "" && !r.inputs.Crashed {
+			return fmt.Errorf("%s: the run %s, so it is only a part of the program's work: record it again, or give -crashed", run.file.Name, run.Ending)
 		} else if run.Ending != (recording.Ending{}) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: the run %s", run.file.Name, run.Ending))
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // fit makes the graphs, with the chosen objects laid out, and the runs' steps in them.
@@ -131,10 +129,10 @@ func (r recorded) fit(objects flow.Objects) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = eachAtOnce(r.all(), func(run *replayed) error {
-		run.Translator = program.Translator(run.Run)
-		run.counts = run.Count()
-		return nil
+	all := r.all()
+	parallel.Each(len(all), func(i int) {
+		all[i].Translator = program.Translator(all[i].Run)
+		all[i].counts = all[i].Count()
 	})
 	for _, run := range r.training {
 		run.counts.AddSites(program.Program)
@@ -196,7 +194,7 @@ func (r recorded) train(ctx context.Context, _ string, wantsTimeline bool) (p Pr
 	for _, run := range r.training {
 		profiles, names = append(profiles, run.counts.Profile), append(names, run.file.Name)
 	}
-	if wantsTimeline {
+	if wantsTimeline && !r.training[0].IsEstimate {
 		if p.Timelines, err = r.timelines(ctx); err != nil {
 			return p, err
 		}
@@ -225,6 +223,9 @@ func (r recorded) timelines(ctx context.Context) ([]*cfg.Timeline, error) {
 				}
 				places[i], t.Steps = place{uint32(part), uint32(len(t.Steps))}, append(t.Steps, step)
 			}
+		}
+		for _, t := range timelines {
+			t.StartRun()
 		}
 		err := run.replay(ctx, 1, func(steps []uint32) {
 			for _, step := range steps {

@@ -1,10 +1,12 @@
 package source
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/emit/rewrite"
 	"github.com/tracesched/tracesched/internal/source/flow"
 	"github.com/tracesched/tracesched/internal/source/recording"
@@ -25,6 +27,39 @@ func LoadRewritten(f File, v setting.Values, inputs Inputs, files ...File) (*Rew
 	if err != nil {
 		return nil, err
 	}
+	return read.rewrite(files)
+}
+
+// LoadToRewrite is [LoadRewritten] for one file and the inputs' training. Unless that is recordings of this very build, it has no run to measure.
+func LoadToRewrite(ctx context.Context, file File, v setting.Values, inputs Inputs) (*Rewritten, error) {
+	if inputs.Foreign == nil {
+		read, err := readRecordings(inputs.Recordings[0], v, inputs)
+		if err != nil {
+			return nil, err
+		}
+		isOld := false
+		if inputs.Stale {
+			own, err := file.Binary()
+			if err != nil {
+				return nil, err
+			}
+			isOld = slices.ContainsFunc(read.training, func(run *replayed) bool { return isOfOtherBuild(run, []binary.Object{own.Object}) })
+		}
+		if !isOld {
+			return read.rewrite([]File{file})
+		}
+	}
+	estimated, err := estimateFile(ctx, file, v, inputs, false)
+	if err != nil {
+		return nil, err
+	}
+	return estimated.rewrite([]File{file})
+}
+
+// IsEstimated reports whether its run is made up. Ref then says from what.
+func (r *Rewritten) IsEstimated() bool { return r.asRecorded.measured.IsEstimate }
+
+func (read recorded) rewrite(files []File) (_ *Rewritten, err error) {
 	r := &Rewritten{asRecorded: read}
 	var training []*recording.Recording
 	for _, run := range read.training {

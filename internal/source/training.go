@@ -9,6 +9,7 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/study/setting"
 	"github.com/tracesched/tracesched/profile"
+	"github.com/tracesched/tracesched/profile/infer"
 	"github.com/tracesched/tracesched/sched"
 )
 
@@ -49,12 +50,17 @@ type Profiled struct {
 	Warnings  []string
 }
 
-// Sampled returns what a sampling profiler would have seen of p.
-func (p Profiled) Sampled(graphs *cfg.Program, t setting.Training) Profiled {
-	if t.Sample > 1 && p.Profile != nil {
-		p.Profile, p.Timelines = profile.Sample(graphs, p.Profile, t.Sample, t.Seed), nil
+// Sampled returns what a sampling profiler would have seen of p, and an inference then makes of that.
+func (m Methods) Sampled(p Profiled, graphs *cfg.Program, t setting.Training) (Profiled, error) {
+	if t.Sample <= 1 || p.Profile == nil {
+		return p, nil
 	}
-	return p
+	p.Profile, p.Timelines = profile.Sample(graphs, p.Profile, t.Sample, t.Seed), nil
+	inference, err := m.inference(t.Infer)
+	if err == nil && t.Infer != infer.NoneName {
+		p.Profile, err = inference.Restore(graphs, p.Profile, t.Sample)
+	}
+	return p, err
 }
 
 // Train makes the training runs, if any are needed, with a timeline if one of

@@ -10,16 +10,17 @@ import (
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/cost"
 	"github.com/tracesched/tracesched/internal/source"
+	"github.com/tracesched/tracesched/internal/study/setting"
 )
 
 // A batch is the layouts that one measured run serves. It is measured when it
 // fills the memory budget, and when it holds more work than a crash should
 // lose. Neither changes a result.
 type batch struct {
-	job       *job
-	subject   *source.Subject
-	trainedOn string
-	measured  *measurement // of the first run; each later one is the same
+	job         *job
+	subject     *source.Subject
+	trainedFrom setting.Training // as far as loading and training depend on it
+	measured    *measurement     // of the first run; each later one is the same
 
 	waiting     []*candidate
 	layouts     map[uint64][]*placed // by fingerprint

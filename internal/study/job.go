@@ -83,7 +83,11 @@ func (j *job) compare(ctx context.Context, missing []*candidate) error {
 	var whole source.Profiled
 	for _, group := range byTraining(missing) {
 		values := group[0].values
-		if b == nil || values.On != b.trainedOn {
+		from := setting.Training{On: values.On}
+		if j.Inputs.Estimates(j.file) {
+			from.Infer, from.Match = values.Infer, values.Match
+		}
+		if b == nil || from != b.trainedFrom {
 			var err error
 			if b, err = j.batchFor(ctx, values, b); err != nil {
 				return err
@@ -91,9 +95,13 @@ func (j *job) compare(ctx context.Context, missing []*candidate) error {
 			if whole, err = b.subject.Train(ctx, values.On, j.Specs...); err != nil {
 				return err
 			}
-			b.trainedOn = values.On
+			b.trainedFrom = from
 		}
-		if err := j.layOutAll(ctx, b, whole.Sampled(b.subject.Graphs, values.Training), group); err != nil {
+		sampled, err := j.Inputs.Sampled(whole, b.subject.Graphs, values.Training)
+		if err != nil {
+			return fmt.Errorf("%s: %w", j.file.Name, err)
+		}
+		if err := j.layOutAll(ctx, b, sampled, group); err != nil {
 			return err
 		}
 	}
@@ -102,7 +110,7 @@ func (j *job) compare(ctx context.Context, missing []*candidate) error {
 
 // batchFor loads the subject at first, and again for each training if its graphs depend on that.
 func (j *job) batchFor(ctx context.Context, values setting.Values, b *batch) (*batch, error) {
-	if b != nil && !j.traits.Has(setting.Recorded) {
+	if b != nil && !j.traits.Has(setting.Recorded) && !j.Inputs.Estimates(j.file) {
 		return b, nil
 	} else if b != nil {
 		if err := b.measure(ctx); err != nil {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"github.com/tracesched/tracesched/cost"
+	"github.com/tracesched/tracesched/internal/graph/parallel"
 	"github.com/tracesched/tracesched/internal/graph/pathcover"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/internal/source"
@@ -52,9 +53,7 @@ type measurement struct {
 
 func newMeasurement(s *source.Subject, run *source.Measured) *measurement {
 	bounds := make([]int64, len(s.Graphs.Funcs))
-	for f, g := range s.Graphs.Funcs {
-		bounds[f] = pathcover.TakenBound(g, run.Profile[f])
-	}
+	parallel.Each(len(bounds), func(f int) { bounds[f] = pathcover.TakenBound(s.Graphs.Funcs[f], run.Profile[f]) })
 	return &measurement{s, run, bounds}
 }
 

@@ -80,6 +80,19 @@ func (p *placed) count(run *source.Measured) {
 	}
 }
 
+func (p *placed) pagesTouched() int64 {
+	const pageBytes = 4096
+	pages := map[int]bool{}
+	for i, step := range p.steps {
+		if span := p.image.Span(step); p.runs[i] > 0 && span.Size > 0 {
+			for page := span.Addr / pageBytes; page*pageBytes < span.Addr+span.Size; page++ {
+				pages[page] = true
+			}
+		}
+	}
+	return int64(len(pages))
+}
+
 func (p *placed) missesByBlock(cache int) (misses [][]int64) {
 	for _, blocks := range p.image.Blocks {
 		misses = append(misses, make([]int64, len(blocks)))

@@ -66,6 +66,9 @@ func (p *Plan) Columns() result.Schema {
 	return p.columns
 }
 
+// TraitsOf tells which settings apply to a file.
+func (p *Plan) TraitsOf(f source.File) setting.Traits { return p.Inputs.TraitsOf(f, &p.Sweep) }
+
 // DefaultLayoutMemory holds all the layouts of most programs, which then run only twice.
 const DefaultLayoutMemory = 512 << 20
 
@@ -87,7 +90,7 @@ type Outcome struct {
 func (p *Plan) Check() error {
 	var layouts, combinations float64
 	for _, file := range p.Files {
-		t := file.Traits()
+		t := p.TraitsOf(file)
 		n := p.Sweep.Count(setting.Building, t) * p.Sweep.Count(setting.Learning, t) * float64(len(p.Specs))
 		layouts, combinations = layouts+n, combinations+n*p.Sweep.Count(setting.Measuring, t)
 	}
@@ -120,7 +123,7 @@ func (p *Plan) trainingWords() (words []string) {
 func (p *Plan) jobs() (jobs []*job) {
 	words := p.trainingWords()
 	for _, file := range p.Files {
-		traits, sources := file.Traits(), slices.Concat(file.Sources(words), p.Inputs.Files, p.SpecFiles)
+		traits, sources := p.TraitsOf(file), slices.Concat(file.Sources(words), p.Inputs.Files, p.SpecFiles)
 		trainings, nth := int(p.Sweep.Count(setting.Building, traits)*p.Sweep.Count(setting.Learning, traits)), 0
 		for _, built := range p.Sweep.Expand(p.Sweep.First(traits), setting.Building, traits) {
 			j := &job{Plan: p, file: file, traits: traits, sources: sources, values: built, trainings: trainings}

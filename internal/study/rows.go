@@ -72,6 +72,9 @@ func (j *job) talliedRows(c *candidate, m *measurement) (rows []result.Row) {
 		if m.tally(&whole, j.traits, functions, c.placed); j.traits.Has(setting.Compiled) {
 			whole.SetCount(result.MaxStackBytes, m.run.MaxStackBytes)
 		}
+		if j.traits.Has(setting.Runs) {
+			whole.SetCount(result.PagesTouched, c.placed.pagesTouched())
+		}
 		return []result.Row{whole}
 	}
 	for f, g := range c.placed.image.Program.Funcs {

@@ -16,6 +16,10 @@ type Set struct {
 	Decode func(code []byte) (in Instruction, ok bool)
 	// Disassemble lists code, up to any byte that cannot be decoded.
 	Disassemble func(code []byte, address int) []string
+	// Essence returns what stays of an instruction when code moves, or gets other registers.
+	Essence func(instruction []byte) Essence
+	// Loads reports whether an instruction reads an operand from memory.
+	Loads func(instruction []byte) bool
 	// IsPadding reports whether code is only what linkers put between functions.
 	IsPadding func(code []byte) bool
 
@@ -52,6 +56,13 @@ type Instruction struct {
 // IsDirect reports whether it is a transfer that names its target.
 func (in *Instruction) IsDirect() bool {
 	return in.Transfer == cfg.NotTaken || in.Transfer == cfg.DirectJump || in.Transfer == cfg.DirectCall
+}
+
+// An Essence is what matching two builds goes by.
+type Essence struct {
+	Operation uint16
+	IsNegated bool   // tells a branch from its opposite, which has the same Operation
+	Constants uint32 // a hash of those that are no address, and no place on the stack
 }
 
 // An Editor is what a rewriter needs beside. A displacement counts from the end of its instruction.

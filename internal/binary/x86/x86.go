@@ -14,7 +14,7 @@ import (
 
 // AMD64 is the set.
 var AMD64 = &isa.Set{
-	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Disassemble: Disassemble, IsPadding: IsPadding,
+	Name: "amd64", Machine: elf.EM_X86_64, Decode: Decode, Disassemble: Disassemble, Essence: essence, Loads: loads, IsPadding: IsPadding,
 	ShortJump: shortJump, LongJump: 5, LongBranch: 6, ShortReach: 128, LongestNop: longestNop, ReturnSlot: word, EntryAlign: 16, Editor: editor{},
 }
 

@@ -26,34 +26,47 @@ type Program struct {
 	Builds []Build
 }
 
-// Programs returns the timed builds that have the processor's events, and how many have only another's.
-func Programs(results result.Results, processor *cpu.Processor) (programs []Program, leftOut int, err error) {
-	settings := results.Columns.Where(func(c *result.Column) bool {
+// timings tells the rows of one file apart by the timing that they are of. One timing has a row for each cache and processor, all with the same seconds.
+func timings(file result.Results) (rows []*result.Row, keys []string) {
+	settings := file.Columns.Where(func(c *result.Column) bool {
 		return c.Role == result.Subject || c.Role == result.Setting && !c.Derived && c != result.Sched || c == result.TimedAgainst
 	})
 	baselines := map[string]float64{}
-	for i := range results.Rows {
-		if row := &results.Rows[i]; row.Text(result.Sched) == row.Text(result.TimedAgainst) {
+	for i := range file.Rows {
+		if row := &file.Rows[i]; row.Text(result.Sched) == row.Text(result.TimedAgainst) {
 			baselines[row.Key(settings)], _ = row.Number(result.Seconds)
 		}
 	}
-	places, isUsed, builds := map[string]int{}, map[string]bool{}, 0
-	for i := range results.Rows {
-		row := &results.Rows[i]
-		if seconds, _ := row.Number(result.Seconds); seconds == 0 || strings.HasSuffix(row.Text(result.Sched), "-copy") {
-			continue
+	for i := range file.Rows {
+		row := &file.Rows[i]
+		if seconds, _ := row.Number(result.Seconds); seconds > 0 && !strings.HasSuffix(row.Text(result.Sched), "-copy") {
+			rows, keys = append(rows, row), append(keys, fmt.Sprint(nameOf(row), row.Text(result.TimedAgainst), baselines[row.Key(settings)]))
 		}
-		name := row.Text(result.Program) + " on " + row.Text(result.Ref)
-		// One timing has a row for each cache and processor, all with the same seconds.
-		timing := fmt.Sprint(name, row.Text(result.TimedAgainst), baselines[row.Key(settings)])
-		build := timing + " " + row.Text(result.Sched)
+	}
+	return rows, keys
+}
+
+func nameOf(row *result.Row) string { return row.Text(result.Program) + " on " + row.Text(result.Ref) }
+
+// Programs returns the timed builds that have the processor's events, and how many have only another's.
+// The files are not merged, since two may hold other builds or other timings under the same names.
+func Programs(files []result.Results, processor *cpu.Processor) (programs []Program, leftOut int, err error) {
+	var rows []*result.Row
+	var keys []string
+	for _, file := range files {
+		own, ownKeys := timings(file)
+		rows, keys = append(rows, own...), append(keys, ownKeys...)
+	}
+	places, isUsed, builds := map[string]int{}, map[string]bool{}, 0
+	for i, row := range rows {
+		name, timing, build := nameOf(row), keys[i], keys[i]+" "+row.Text(result.Sched)
 		if isUsed[build] {
 			continue
 		}
 		if isUsed[build] = processor.CountsLike(row.Text(result.CPU)); !isUsed[build] {
 			continue
 		}
-		b, err := buildOf(row, results.Columns)
+		b, err := buildOf(row, result.Builtin())
 		if err != nil {
 			return nil, 0, err
 		}

@@ -20,6 +20,7 @@ type Func struct {
 	Graph *cfg.Graph
 	// IsForeign code was not built with the address map, so it stays where the linker puts it.
 	IsForeign bool
+	Shape     string // for [Check], if it is known
 }
 
 // A Reach is how much of a layout the build is to carry over.
@@ -175,7 +176,10 @@ func (f Func) ids(c *cluster) (ids []int) {
 }
 
 func (f Func) appendClusters(list []byte, clusters []*cluster, made clones) []byte {
-	list = made.appendPaths(fmt.Appendf(list, "f %s\n", strings.Join(f.Symbols, " ")))
+	if list = fmt.Appendf(list, "f %s\n", strings.Join(f.Symbols, " ")); f.Shape != "" {
+		list = fmt.Appendln(list, shapeComment+f.Shape)
+	}
+	list = made.appendPaths(list)
 	listed := 0
 	for _, c := range clusters {
 		if c.clones = made; c.cold {

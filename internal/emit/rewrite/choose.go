@@ -24,7 +24,7 @@ const (
 // choose decides which of the functions that ran move, and what may lead to them.
 func (p *Plan) choose() {
 	// If a call went to a function that no pointer leads to, the program computes addresses in a way that we do not see.
-	seesAllPointers := true
+	seesAllPointers := !p.lacksTargets
 	for i := range p.funcs {
 		f := &p.funcs[i]
 		if f.detour > 0 && f.IsWhole && p.isInText(f) && !slices.ContainsFunc(p.references.between(f.addr, f.addr+1), func(r reference) bool { return r.use != jumps }) {

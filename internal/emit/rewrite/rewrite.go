@@ -37,7 +37,8 @@ type Plan struct {
 	moved      []*function
 	references references
 	// dataTargets are the addresses of constant data that are taken, in order. A table ends before the next.
-	dataTargets []int
+	dataTargets  []int
+	lacksTargets bool // training does not show where pointers led
 }
 
 // A function is one of the file's, with what was found out about it.
@@ -125,17 +126,18 @@ func (p *Plan) ObjectIn(run *recording.Recording) int {
 func (p *Plan) observe(run *recording.Recording) error {
 	object := p.ObjectIn(run)
 	if object == cfg.None || !slices.ContainsFunc(run.Ranges, func(r recording.Range) bool { return r.Count > 0 && r.Instructions > 0 && p.at(r.Start, object) != nil }) {
-		return fmt.Errorf("a recording of %s never ran this file's code: it is of another program, or of another build", run.Objects[0].Name)
+		return fmt.Errorf("a recording of %s never ran this file's code: it is of another program, or of another build, which needs -stale", run.Objects[0].Name)
 	} else if slices.ContainsFunc(run.Objects, func(o binary.Object) bool { return o.Name == recording.GeneratedIn(run.Objects[object].Name) }) {
 		return fmt.Errorf("it changes its own code as it runs")
 	}
+	p.lacksTargets = p.lacksTargets || run.LacksTargets
 	for i := range run.Ranges {
 		r := &run.Ranges[i]
 		if f := p.at(r.Start, object); f != nil {
 			f.executed += r.Count * int64(r.Instructions)
 			r.AddTo(&f.seen, f.Func)
 		}
-		if r.Transfer.IsIndirect() {
+		if isUnknown := run.IsEstimate && r.Target.Object == cfg.None; r.Transfer.IsIndirect() && !isUnknown {
 			p.observeIndirect(r, object)
 		}
 		if f := p.at(r.Target, object); f != nil && f.Offset == r.Target.Offset && r.Transfer > cfg.NotTaken && r.Transfer != cfg.Return {

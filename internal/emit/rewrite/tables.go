@@ -55,6 +55,7 @@ func (p *Plan) follow(f *function, starts []int32, way isa.Dispatch) (d dispatch
 
 // findRelativeTable returns the one that the function puts into the base register. That must have
 // all the targets that training saw, or if there are none, be the last that the dispatch's own block takes.
+// If training shows no targets at all, the last one before the dispatch is the best guess.
 func (p *Plan) findRelativeTable(f *function, base, block int, d dispatch) (table int, isKnown bool) {
 	seen := f.targets[d.end]
 	var sections []*elf.Section
@@ -65,7 +66,7 @@ func (p *Plan) findRelativeTable(f *function, base, block int, d dispatch) (tabl
 		}
 		sections = append(sections, p.container.constantsAt(taken.addr))
 		hasAll := !slices.ContainsFunc(seen, func(target int) bool { return !slices.Contains(targets, target) })
-		if taken.register == base && hasAll && (seen != nil || block <= taken.at && taken.at < d.load) {
+		if taken.register == base && hasAll && (seen != nil || (block <= taken.at || p.lacksTargets) && taken.at < d.load) {
 			table, isKnown = taken.addr, true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracesched/tracesched/internal/result"
+	"github.com/tracesched/tracesched/profile/infer"
 )
 
 // A merge is the rows so far, with the indexes that find their conflicts.
@@ -30,6 +31,7 @@ func (m *Merger) Merge() (result.Results, error) {
 		return result.Results{}, err
 	}
 	m.unifyPaths()
+	m.fillInference()
 	merged := merge{index: map[string]int{}, firsts: map[string]int{}, bounds: map[string]bound{}, runs: map[string][]int{}}
 	merged.Results = result.Results{Columns: m.adoptUnknown(), PerFunction: m.perFunction, Notes: joinShards(m.lines)}
 	merged.settings = merged.Columns.Where(func(c *result.Column) bool { return c.Role == result.Setting || c == result.Program })
@@ -52,6 +54,21 @@ func (m *Merger) unifyPaths() {
 				first[plain] = cmp.Or(first[plain], row.Text(c))
 				row.SetText(c, first[plain])
 			}
+		}
+	}
+}
+
+// fillInference lets rows that name an inference merge with those that do not. Of these,
+// a sampled one had none, and on any other the default would have had no effect.
+func (m *Merger) fillInference() {
+	if !slices.ContainsFunc(m.lines, func(l line) bool { return l.Has(result.Infer) }) {
+		return
+	}
+	for i := range m.lines {
+		if row := &m.lines[i].Row; !row.Has(result.Infer) && cmp.Or(row.Text(result.Sample), "1") == "1" {
+			row.SetText(result.Infer, infer.FlowName)
+		} else if !row.Has(result.Infer) {
+			row.SetText(result.Infer, infer.NoneName)
 		}
 	}
 }

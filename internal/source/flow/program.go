@@ -10,15 +10,14 @@ package flow
 import (
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 
 	"github.com/ianlancetaylor/demangle"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/binary/isa"
+	"github.com/tracesched/tracesched/internal/graph/parallel"
 	"github.com/tracesched/tracesched/internal/source/recording"
 )
 
@@ -61,6 +60,14 @@ const (
 	Rewritten  = "/new" // those that a rewriter adds; no file has such a name
 )
 
+// Choose reports whether an object is among them. Generated code never is.
+func (patterns Objects) Choose(o *binary.Object, isExecutable bool) bool {
+	return o.Hash != "" && slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, o.Name)
+		return matches || pattern == Rewritten && o.IsNew() || pattern == AllObjects || pattern == Executable && isExecutable
+	})
+}
+
 // New lays out the chosen objects, if they ran in training.
 func New(training []Run, measured Run, chosen Objects) (*Program, error) {
 	p := &Program{Program: &cfg.Program{}, set: binary.SetNamed(measured.Architecture), index: map[*binary.Object]*object{}}
@@ -96,7 +103,7 @@ func (p *Program) include(run, first Run) error {
 		namesake := slices.ContainsFunc(first.Objects, func(other binary.Object) bool { return other.Name == o.Name && other.Hash != "" })
 		switch {
 		case run.Recording != first.Recording && (i == 0 && same != 0 || same < 0 && namesake && !o.IsNew()):
-			return fmt.Errorf("%s and %s are recordings of different builds: their %s differs", first.Name, run.Name, o.Name)
+			return fmt.Errorf("%s and %s are recordings of different builds: their %s differs; -stale lets an older build train a newer", first.Name, run.Name, o.Name)
 		case same >= 0:
 			p.index[o] = p.objects[same]
 		default:
@@ -115,7 +122,7 @@ func (p *Program) choose(patterns Objects, name string) error {
 		var names []string
 		found := false
 		for i, o := range p.objects {
-			if matches, _ := path.Match(pattern, o.Name); o.Hash != "" && (matches || pattern == Rewritten && o.IsNew() || pattern == AllObjects || pattern == Executable && i == 0) {
+			if (Objects{pattern}).Choose(o.Object, i == 0) {
 				o.isLaidOut, found = true, true
 			}
 			names = append(names, o.Name)
@@ -158,7 +165,7 @@ func (p *Program) takeApart(training []Run) {
 			r.AddTo(&seen[f].Observed, source)
 		}
 	}
-	inParallel(len(seen), func(f int) {
+	parallel.Each(len(seen), func(f int) {
 		if own := &p.fragments[f]; own.Apart != nil {
 			own.code = own.Apart
 		} else if s := seen[f]; s != nil {
@@ -172,27 +179,12 @@ func (p *Program) takeApart(training []Run) {
 	})
 }
 
-func inParallel(n int, do func(i int)) {
-	const batch = 256
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < n; from += batch {
-		workers.Go(func() error {
-			for i := from; i < min(n, from+batch); i++ {
-				do(i)
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
-}
-
 func (p *Program) makeGraphs() {
 	p.Funcs = make([]*cfg.Graph, len(p.fragments))
 	taken := make(binary.Names, len(p.fragments))
 	for i, o := range p.objects {
 		graphs := p.Funcs[o.first:][:len(o.Funcs):len(o.Funcs)]
-		inParallel(len(graphs), func(f int) { graphs[f] = p.graph(o, f, i == 0) })
+		parallel.Each(len(graphs), func(f int) { graphs[f] = p.graph(o, f, i == 0) })
 		replaced := slices.IndexFunc(p.objects, func(old *object) bool { return o.IsNew() && old.Hash == o.Replaces })
 		for f, g := range graphs {
 			if replaced >= 0 { // the new code takes the name, so that a saved order applies to it
@@ -205,7 +197,11 @@ func (p *Program) makeGraphs() {
 		p.Objects = append(p.Objects, cfg.Object{Name: o.Name, Funcs: len(graphs), Addr: o.Addr, Origin: o.Origin, IsNew: o.IsNew(), Architecture: p.set.Name})
 		if o.isLaidOut {
 			own := &cfg.Program{Funcs: graphs, Objects: []cfg.Object{{Name: o.Name, Funcs: len(graphs), IsNew: o.IsNew(), Architecture: p.set.Name}}}
-			p.Parts = append(p.Parts, binary.Part{Program: own, First: o.first, Sources: o.Funcs})
+			part := binary.Part{Program: own, First: o.first, Sources: make([]*binary.Func, len(graphs))}
+			for f := range graphs {
+				part.Sources[f] = p.fragments[o.first+f].Func
+			}
+			p.Parts = append(p.Parts, part)
 		}
 	}
 }

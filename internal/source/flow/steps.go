@@ -38,6 +38,7 @@ type expansion struct {
 // Translator returns one for a run that the program was made from.
 func (p *Program) Translator(run Run) *Translator {
 	t := &Translator{Program: p, run: run, expanded: make([]expansion, len(run.Ranges)), numbers: make(map[cfg.Step]uint32, len(run.Ranges))}
+	t.Steps = make([]cfg.Step, 0, 2*len(run.Ranges)) // there are seldom more
 	t.findStubs()
 	for i := range run.Ranges {
 		from := len(t.lists)
@@ -229,7 +230,7 @@ func (t *Translator) walkBlocks(r *recording.Range, f, at int) {
 			t.cross(s, nth)
 		default:
 			s.End, s.Transfer, s.IsBackward, s.Callee = t.ending(r, f), r.Transfer, r.IsBackward, t.callee(r, f)
-			if t.emitLast(r, s); goesOn {
+			if t.emitLast(r, s); goesOn || t.run.IsEstimate && r.Transfer.IsCall() {
 				t.fallOut(f, b, end)
 			}
 		}

@@ -81,10 +81,15 @@ func succeed(t *testing.T, args string) (stdout, stderr string) {
 // A row is one of a CSV, by column.
 type row map[string]string
 
-func compare(t *testing.T, args string) (rows []row) {
+func compare(t *testing.T, args string) []row {
 	t.Helper()
 	stdout, _ := succeed(t, "-format=csv "+args)
-	lines, err := csv.NewReader(strings.NewReader(stdout)).ReadAll()
+	return parseRows(t, stdout)
+}
+
+func parseRows(t *testing.T, text string) (rows []row) {
+	t.Helper()
+	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	require.NoError(t, err)
 	require.Greater(t, len(lines), 1)
 	for _, line := range lines[1:] {

@@ -28,6 +28,10 @@ type Recording struct {
 	Ending       Ending
 	// Then has, for a range, one that always runs next and is not in the stream. No file holds these: see [Recording.Follow].
 	Then map[int]int
+	// IsEstimate is set if the counts are inferred, so there is no stream and no file. Each call is taken to return, and returns lead nowhere.
+	IsEstimate bool
+	// LacksTargets is set if the estimate knows of no target of any pointer.
+	LacksTargets bool
 }
 
 // Follow makes a range that is not in the stream run after each run of another.

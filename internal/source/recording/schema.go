@@ -25,6 +25,7 @@ type storedObject struct {
 	Addr       int
 	Funcs      []storedFunc
 	Origin     int // 0 in the release's files, whose functions so keep the names that saved orders use
+	Path       string
 }
 
 type storedFunc struct {
@@ -64,7 +65,7 @@ func (r *Recording) stored() *storedRecording {
 		for i, f := range o.Funcs {
 			funcs[i], end = storedFunc{f.Offset - end, f.Size, f.Symbols, f.Main - i, f.IsWhole, f.IsMapped, f.Code, storeBlocks(f.Blocks)}, f.Offset+f.Size
 		}
-		s.Objects = append(s.Objects, storedObject{o.Name, o.Hash, o.Addr, funcs, o.Origin})
+		s.Objects = append(s.Objects, storedObject{o.Name, o.Hash, o.Addr, funcs, o.Origin, o.Path})
 	}
 	var reached Address
 	for i, ran := range r.Ranges {
@@ -88,7 +89,7 @@ func (s *storedRecording) restored() *Recording {
 			}
 			end = funcs[i].Offset + f.Size
 		}
-		r.Objects = append(r.Objects, binary.Object{Name: o.Name, Hash: o.Hash, Addr: o.Addr, Origin: o.Origin, Funcs: funcs})
+		r.Objects = append(r.Objects, binary.Object{Name: o.Name, Path: o.Path, Hash: o.Hash, Addr: o.Addr, Origin: o.Origin, Funcs: funcs})
 	}
 	var reached Address
 	for i, in := range s.Ranges {

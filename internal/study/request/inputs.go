@@ -23,7 +23,9 @@ type Inputs struct {
 	Limits          source.Limits
 	Counts          []string
 	Readobj         string
-	Crashed         bool
+	Crashed, Stale  bool
+	Binaries        []string
+	source.Methods  `json:"-"`
 }
 
 // Check refuses inputs that would be ignored, or found empty at a second reading.
@@ -31,15 +33,29 @@ func (in Inputs) Check(files []source.File, sweep *setting.Sweep) error {
 	with := func(wanted setting.Traits) []source.File {
 		return slices.DeleteFunc(slices.Clone(files), func(f source.File) bool { return !f.Traits().Has(wanted) })
 	}
+	if err := in.Methods.Check(sweep); err != nil {
+		return UsageError{err}
+	}
+	isForeign := func(name string) bool { return source.File{Name: name}.IsForeignProfile() }
+	hasForeign, trainsBinary := slices.ContainsFunc(in.Profiles, isForeign), in.Stale && slices.ContainsFunc(in.Train, isRecording) && len(with(setting.Native)) > 0
 	switch {
+	case hasForeign && slices.ContainsFunc(in.Profiles, func(name string) bool { return !isForeign(name) && (source.File{Name: name}).Exists() }):
+		return Usage("-profile cannot add BOLT's or perf's profiles to others")
+	case hasForeign && len(with(setting.Native)) < len(files):
+		return Usage("BOLT's and perf's profiles are of machine code: give them beside a binary or a recording")
+	case (hasForeign || trainsBinary) && in.Counts != nil:
+		return Usage("-counts goes only with a .jsonl as -profile")
+	case in.Stale && in.Profiles != nil:
+		return Usage("-stale needs the old build's code, which only a recording has: give one as -train")
 	case in.Train != nil && in.Profiles != nil:
 		return Usage("give -train or -profile, not both")
 	case in.Ref != "" && len(with(setting.Compiled)) == 0 && len(with(setting.Recorded)) > 0:
 		return Usage("-ref is a program's standard input; a recording is itself the measured run")
+	case trainsBinary && in.Ref == "":
 	case (in.Train != nil || in.Ref != "") && len(with(setting.Runs)) == 0:
 		return Usage("-train and -ref are a program's standard input; to train a .jsonl or a binary on other counts, use -profile")
 	case slices.ContainsFunc(in.Train, isRecording) && len(with(setting.Recorded)) == 0:
-		return Usage("-train names a recording, which trains only another recording")
+		return Usage("-train names a recording, which trains only another recording, or with -stale a binary")
 	case in.Args != nil && len(with(setting.TakesArguments)) == 0:
 		return Usage("-args is for a WASI program: a .wasm, or its .ir")
 	case len(in.Env)+len(in.Mounts) > 0 && len(with(setting.TakesArguments)) == 0:
@@ -93,7 +109,7 @@ func (in *Inputs) AddVariable(text string) error {
 
 // Files returns those that the inputs name, and those in their folders.
 func (in Inputs) Files(ledger *source.Ledger) (files []source.File) {
-	for _, name := range slices.Concat(in.Train, in.Profiles, []string{in.Ref}, in.Counts) {
+	for _, name := range slices.Concat(in.Train, in.Profiles, []string{in.Ref}, in.Counts, in.Binaries) {
 		if name != "" {
 			files = append(files, source.File{Name: name, Ledger: ledger})
 		}
@@ -110,7 +126,7 @@ func (in Inputs) Read(ctx context.Context, ledger *source.Ledger) (read source.I
 	key, _ := json.Marshal(in) // it holds only text and numbers
 	read = source.Inputs{
 		Limits: in.Limits, Args: in.Args, Env: in.Env, Mounts: in.Mounts, Native: source.Native{Readobj: in.Readobj}, Files: in.Files(ledger),
-		Crashed: in.Crashed, Key: string(key),
+		Crashed: in.Crashed, Stale: in.Stale, Binaries: ledger.Files(in.Binaries...), Methods: in.Methods, Key: string(key),
 	}
 	for _, name := range in.Counts {
 		read.Native.Counts = append(read.Native.Counts, file(name))
@@ -126,8 +142,11 @@ func (in Inputs) Read(ctx context.Context, ledger *source.Ledger) (read source.I
 		}
 	}
 	for _, name := range in.Profiles {
-		saved, failure := read.Native.ReadProfile(ctx, file(name))
-		read.Profiles, err = append(read.Profiles, saved), cmp.Or(err, failure)
+		err = cmp.Or(err, read.AddProfile(ctx, file(name)))
+	}
+	for _, f := range read.Binaries {
+		_, failure := f.Binary()
+		err = cmp.Or(err, failure)
 	}
 	if err == nil && in.Ref != "" && read.Ref == nil {
 		read.Ref, err = source.ReadInput(file(in.Ref))

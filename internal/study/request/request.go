@@ -66,22 +66,24 @@ func (s *Study) Plan(ctx context.Context, ledger *source.Ledger) (*study.Plan, e
 	if plan.Files, plan.SpecFiles = source.Distinct(plan.Files), SpecFiles(ledger, plan.Specs...); len(plan.Files) == 0 {
 		return nil, Usage("name some files, or try -suite")
 	}
-	if err := plan.Check(); err != nil {
-		return nil, UsageError{err}
-	}
 	if err := s.Inputs.Check(plan.Files, &s.Sweep); err != nil {
 		return nil, err
 	}
 	plan.ProcessorFiles = ProcessorFiles(ledger, &s.Sweep, plan.Specs...)
-	plan.Inputs, err = s.Inputs.Read(ctx, ledger)
-	return plan, err
+	if plan.Inputs, err = s.Inputs.Read(ctx, ledger); err != nil {
+		return nil, err
+	}
+	if err := plan.Check(); err != nil {
+		return nil, UsageError{err}
+	}
+	return plan, nil
 }
 
 // Warnings are those of the inputs, and one for each setting that is given in vain.
 func (s *Study) Warnings(plan *study.Plan) []string {
 	warnings := s.Inputs.Warnings(plan.Files, plan.Specs)
 	for _, given := range setting.Table {
-		applies := func(f source.File) bool { return f.Traits().Has(given.Needs) }
+		applies := func(f source.File) bool { return plan.TraitsOf(f).Has(given.Needs) }
 		switch {
 		case !s.Sweep.Gives(given) || slices.ContainsFunc(plan.Files, applies):
 		case given.Stage == setting.Measuring: // a scheduler may still aim at it
@@ -96,7 +98,7 @@ func (s *Study) Warnings(plan *study.Plan) []string {
 // Warnings speak up if functions are to be ordered by clang's estimates.
 func (in Inputs) Warnings(files []source.File, specs []sched.Spec) []string {
 	isEstimated := func(f source.File) bool { return f.Traits().Has(setting.Estimated) }
-	estimated := len(in.Counts) == 0 && slices.ContainsFunc(files, isEstimated)
+	estimated := len(in.Counts)+len(in.Train) == 0 && slices.ContainsFunc(files, isEstimated)
 	if in.Profiles != nil {
 		estimated = slices.ContainsFunc(in.Profiles, func(name string) bool { return isEstimated(source.File{Name: name}) })
 	}

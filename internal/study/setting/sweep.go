@@ -78,6 +78,16 @@ func (w *Sweep) Expand(base Values, stage Stage, t Traits) []Values {
 	return all
 }
 
+// Each returns the defaults with each value that one setting was given.
+func (w *Sweep) Each(c *result.Column) (all []Values) {
+	s, _ := Find(c.Name)
+	for _, put := range w.given[s] {
+		all = append(all, Defaults(0))
+		put(&all[len(all)-1])
+	}
+	return all
+}
+
 // Gives reports whether a setting was given a value.
 func (w *Sweep) Gives(s *Setting) bool { return w.given[s] != nil }
 

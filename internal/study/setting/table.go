@@ -16,6 +16,8 @@ import (
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/result"
 	"github.com/tracesched/tracesched/ir/frame"
+	"github.com/tracesched/tracesched/profile/infer"
+	"github.com/tracesched/tracesched/profile/stale"
 )
 
 // Values hold one value of each setting.
@@ -37,6 +39,8 @@ type Training struct {
 	On     string
 	Sample int64 // the sampling period: one event in Sample is kept
 	Seed   uint64
+	// These name the inference and the matcher.
+	Infer, Match string
 }
 
 // What to train on. Any other word W means DIR/inputs/NAME.W.in.
@@ -63,7 +67,7 @@ const (
 )
 
 // Traits are what a kind of input can do. A setting applies to the kinds that have what it needs.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
@@ -74,6 +78,9 @@ const (
 	Native                            // it is a real processor's code
 	Recorded                          // its graphs depend on what it is trained on
 	Estimated                         // its counts are a compiler's estimates, unless -counts gives a run's
+	// These come from a study's training, and not from the kind.
+	Inferred // the counts are incomplete
+	Matched  // they are of another build
 )
 
 // Has reports whether t holds all the wanted traits.
@@ -84,7 +91,7 @@ func (t Traits) Has(wanted Traits) bool { return t&wanted == wanted }
 func Defaults(t Traits) Values {
 	v := Values{
 		Build{Commute: canon.Precise, Frame: frame.Default(), Objects: "all"},
-		Training{On: OnTrain, Sample: 1, Seed: 1},
+		Training{On: OnTrain, Sample: 1, Seed: 1, Infer: infer.FlowName, Match: stale.ContentsName},
 		Machine{Cache: cost.Geometry{Size: 1 << 10, Ways: 2, Line: 32}, Penalties: cost.DefaultPenalties()},
 	}
 	if t.Has(Native) {
@@ -121,6 +128,10 @@ var Table = []*Setting{
 		"keep one in `N` of the training run's events, as a sampling profiler would"),
 	define(result.Seed, Learning, 0, func(v *Values) *uint64 { return &v.Seed }, parseSeed,
 		"`N` seeds all that is random"),
+	define(result.Infer, Learning, Inferred, func(v *Values) *string { return &v.Infer }, parseMethod,
+		"`flow|none|NAME`: how sampled or stale counts are completed"),
+	define(result.Match, Learning, Matched, func(v *Values) *string { return &v.Match }, parseMethod,
+		"`contents|NAME`: how -stale matches two builds"),
 
 	define(result.ICache, Measuring, Runs, func(v *Values) *cost.Geometry { return &v.Cache }, cost.ParseGeometry,
 		"the instruction cache, as `SIZE:WAYS:LINE`; for native code 32K:8:64 unless given"),
@@ -219,6 +230,13 @@ func parseInputWord(word string) (string, error) {
 		return "", errors.New("want train, ref, or the WORD of DIR/inputs/NAME.WORD.in; -train takes a file")
 	}
 	return word, nil
+}
+
+func parseMethod(name string) (string, error) {
+	if !inputWord.MatchString(name) {
+		return "", errors.New("want a name of letters, digits, _ and -")
+	}
+	return name, nil
 }
 
 func parsePatterns(text string) (string, error) {

@@ -52,8 +52,8 @@ func (given Inputs) findBinary(o *binary.Object, otherPath string) (*binary.File
 
 // isOfOtherBuild reports whether a run had other code in the place of some object's.
 func isOfOtherBuild(run *replayed, objects []binary.Object) bool {
-	for i := range objects {
-		if old := estimate.Partner(run.Objects, &objects[i], i == 0); old != cfg.None && run.Objects[old].Hash != objects[i].Hash {
+	for i, old := range estimate.Partners(run.Objects, objects) {
+		if old != cfg.None && run.Objects[old].Hash != objects[i].Hash {
 			return true
 		}
 	}
@@ -77,10 +77,10 @@ func (e estimation) run(ctx context.Context, old []*replayed) (_ *replayed, warn
 	if err := cmp.Or(inferErr, matchErr); err != nil {
 		return nil, nil, err
 	}
-	files := make([]*binary.File, len(e.objects))
+	files := map[string]*binary.File{} // by hash
 	evidence := estimate.New(binary.SetNamed(e.architecture), e.objects, func(i int, path string) (_ *binary.File, err error) {
-		files[i], err = e.open(i, path)
-		return files[i], err
+		files[e.objects[i].Hash], err = e.open(i, path)
+		return files[e.objects[i].Hash], err
 	})
 	var names []string
 	for _, p := range e.Foreign {
@@ -97,16 +97,19 @@ func (e estimation) run(ctx context.Context, old []*replayed) (_ *replayed, warn
 		names = append(names, fmt.Sprintf("%s (stale, with %.1f%% of its instructions matched)", run.file.Name, 100*share))
 	}
 	made, err := evidence.Recording(inference)
-	for i := 0; i < len(files) && err == nil && e.readsMaps; i++ {
-		if files[i] != nil {
-			files[i].Funcs = made.Objects[i].Funcs
-			if err := files[i].AddMap(ctx, e.Native.Readobj); err != nil {
-				evidence.Warnings = append(evidence.Warnings, fmt.Sprintf("%s: its address map is not used: %v", files[i].Path, err))
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, o := range made.Objects {
+		if file := files[o.Hash]; file != nil && e.readsMaps {
+			file.Funcs = o.Funcs
+			if err := file.AddMap(ctx, e.Native.Readobj); err != nil {
+				evidence.Warnings = append(evidence.Warnings, fmt.Sprintf("%s: its address map is not used: %v", file.Path, err))
 			}
 		}
 	}
 	name := strings.Join(names, " and ")
-	return &replayed{file: File{Name: name}, Run: flow.Run{Name: name, Recording: made}}, evidence.Warnings, err
+	return &replayed{file: File{Name: name}, Run: flow.Run{Name: name, Recording: made}}, evidence.Warnings, nil
 }
 
 // estimateTraining puts one estimate in the place of the training runs, unless those are of the measured build.

@@ -60,7 +60,7 @@ type Native struct {
 }
 
 func loadBinary(ctx context.Context, f File, v setting.Values, inputs Inputs) (s *Subject, err error) {
-	if inputs.Foreign != nil || inputs.Recordings != nil {
+	if inputs.Foreign != nil || inputs.Stale && inputs.Recordings != nil {
 		return loadEstimated(ctx, f, v, inputs)
 	}
 	f.Reread()

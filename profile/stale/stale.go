@@ -5,6 +5,7 @@
 package stale
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tracesched/tracesched/cfg"
@@ -38,7 +39,7 @@ type Match struct {
 // their input as it is, and must give the same answer to the same input.
 type Matcher struct {
 	Name string
-	// Match may use a new function only once, and only functions that have a Graph.
+	// Match may use a function only once, and only functions that have a Graph.
 	Match func(old, new []Func) ([]Match, error)
 }
 
@@ -56,13 +57,14 @@ func (m Matcher) Apply(old, new []Func) (matches []Match, err error) {
 		}
 	}()
 	matches, err = m.Match(old, new)
-	isUsed := make([]bool, len(new))
-	for i := 0; i < len(matches) && err == nil; i++ {
-		if err = matches[i].check(old, new); err == nil && isUsed[matches[i].New] {
-			err = fmt.Errorf("the new function %d is matched twice", matches[i].New)
-		} else if err == nil {
-			isUsed[matches[i].New] = true
+	isOldUsed, isNewUsed := make([]bool, len(old)), make([]bool, len(new))
+	for _, match := range matches {
+		if err := cmp.Or(err, match.check(old, new)); err != nil {
+			return nil, err
+		} else if isOldUsed[match.Old] || isNewUsed[match.New] {
+			return nil, fmt.Errorf("the old function %d or the new function %d is matched twice", match.Old, match.New)
 		}
+		isOldUsed[match.Old], isNewUsed[match.New] = true, true
 	}
 	return matches, err
 }

@@ -58,7 +58,9 @@ func (e *Evidence) load(o *object, path string) (isWanted bool, err error) {
 			return false, err
 		}
 		for f := range o.Funcs {
-			o.Funcs[f].Code = o.file.Text[o.Funcs[f].Offset:o.Funcs[f].End()]
+			if own := &o.Funcs[f]; own.Code == nil {
+				own.Code, o.funcs[f] = o.file.Text[own.Offset:own.End()], nil
+			}
 		}
 	}
 	return true, nil
@@ -95,7 +97,7 @@ func (e *Evidence) at(a recording.Address) (f *function, instruction int) {
 	return f, f.code.Index(a.Offset - f.Offset)
 }
 
-// Recording completes the evidence. It has all the objects, and the code of the functions that are thought to have run.
+// Recording completes the evidence. Like a true one, it has the first object, and otherwise only the objects and the code that ran.
 func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, error) {
 	r := &recording.Recording{Architecture: e.set.Name, Program: e.objects[0].Name, IsEstimate: true, LacksTargets: e.hasTime}
 	var waiting []*function
@@ -114,15 +116,26 @@ func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, e
 			waiting = e.unseenCallees(r.Ranges[from:])
 		}
 	}
+	indexes := slices.Repeat([]int{cfg.None}, len(e.objects))
 	for _, o := range e.objects {
-		kept := o.Object
+		kept, ran := o.Object, false
 		kept.Funcs = slices.Clone(o.Funcs)
 		for i, f := range o.funcs {
-			if f == nil || f.ranges == nil {
+			if f != nil && f.ranges != nil {
+				ran = true
+			} else {
 				kept.Funcs[i].Code = nil
 			}
 		}
-		r.Objects = append(r.Objects, kept)
+		if ran || o.index == 0 {
+			indexes[o.index], r.Objects = len(r.Objects), append(r.Objects, kept)
+		}
+	}
+	for i := range r.Ranges {
+		if ran := &r.Ranges[i]; ran.Target != nowhere {
+			ran.Target.Object = indexes[ran.Target.Object]
+		}
+		r.Ranges[i].Start.Object = indexes[r.Ranges[i].Start.Object]
 	}
 	return r, nil
 }

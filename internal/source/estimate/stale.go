@@ -2,8 +2,8 @@ package estimate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
@@ -33,8 +33,14 @@ type match struct {
 func (e *Evidence) AddStale(name string, run *recording.Recording, matcher stale.Matcher) (share float64, err error) {
 	e.hasCounts, e.isStale = true, true
 	c := &carrying{old: ofRecording(run), new: e, partners: map[*object]*object{}, matches: map[*function]*match{}, stubs: map[recording.Address]bool{}}
+	var objects []binary.Object
 	for _, o := range e.objects {
-		if err := c.matchObject(o, matcher); err != nil {
+		objects = append(objects, o.Object)
+	}
+	for i, old := range Partners(run.Objects, objects) {
+		if old == cfg.None {
+			continue
+		} else if err := c.matchObject(c.old.objects[old], e.objects[i], matcher); err != nil {
 			return 0, fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -65,40 +71,32 @@ func sum(counts []int64) (total int64) {
 	return total
 }
 
-// Partner returns the old object that a new one stands for, or None: one with the same code, or with the same name but for a version.
-// Failing that, the first stands for the executable.
-func Partner(old []binary.Object, new *binary.Object, isFirst bool) int {
-	stem := func(name string) string {
-		return strings.Map(func(r rune) rune {
-			if r == '.' || '0' <= r && r <= '9' {
-				return -1
-			}
-			return r
-		}, name)
-	}
-	for _, isAlike := range []func(binary.Object) bool{
-		func(o binary.Object) bool { return o.Hash == new.Hash },
-		func(o binary.Object) bool { return o.Name == new.Name },
-		func(o binary.Object) bool { return stem(o.Name) == stem(new.Name) },
-		func(binary.Object) bool { return isFirst },
+var version = regexp.MustCompile(`[0-9.]+`)
+
+// Partners returns the old object that each new one stands for, or None: one with the same code, the same name, or
+// the same name but for a version. Failing that, the first stands for the executable.
+func Partners(old, new []binary.Object) []int {
+	partners := slices.Repeat([]int{cfg.None}, len(new))
+	for _, areAlike := range []func(i, j int) bool{
+		func(i, j int) bool { return old[i].Hash == new[j].Hash },
+		func(i, j int) bool { return old[i].Name == new[j].Name },
+		func(i, j int) bool {
+			return version.ReplaceAllString(old[i].Name, "") == version.ReplaceAllString(new[j].Name, "")
+		},
+		func(i, j int) bool { return i == 0 && j == 0 },
 	} {
-		if i := slices.IndexFunc(old, func(o binary.Object) bool { return o.Hash != "" && new.Hash != "" && isAlike(o) }); i >= 0 {
-			return i
+		for j := range new {
+			for i := 0; i < len(old) && partners[j] == cfg.None; i++ {
+				if old[i].Hash != "" && new[j].Hash != "" && areAlike(i, j) && !slices.Contains(partners, i) {
+					partners[j] = i
+				}
+			}
 		}
 	}
-	return cfg.None
+	return partners
 }
 
-func (c *carrying) matchObject(new *object, matcher stale.Matcher) error {
-	var olds []binary.Object
-	for _, o := range c.old.objects {
-		olds = append(olds, o.Object)
-	}
-	i := Partner(olds, &new.Object, new.index == 0)
-	if i == cfg.None || c.partners[c.old.objects[i]] != nil {
-		return nil
-	}
-	old := c.old.objects[i]
+func (c *carrying) matchObject(old, new *object, matcher stale.Matcher) error {
 	if old.Hash == new.Hash { // the recording has all the code that is needed
 		for f := range min(len(old.Funcs), len(new.Funcs)) {
 			if own := &new.Funcs[f]; own.Code == nil && own.Offset == old.Funcs[f].Offset && own.Size == old.Funcs[f].Size {

@@ -22,7 +22,7 @@ func Command() Scheduler {
 	return Scheduler{
 		Name: "command", Doc: "a program in any language, which reads and prints JSON", Temporal: true,
 		Params: []Param{
-			{Name: "run", Doc: "the path of the program", Required: true},
+			{Name: "run", Doc: "the path of the program, which is not looked for on PATH", Required: true},
 			{Name: "arg", Doc: "its argument, if it takes one"},
 		},
 		Program: runCommand,
@@ -40,7 +40,7 @@ func runCommand(in *ProgramInput) (cfg.Layout, error) {
 	question, inErr := command.StdinPipe()
 	answer, outErr := command.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, command.Start()); err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", name, cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("cannot run %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	asked := make(chan error)
 	go func() {

@@ -62,7 +62,7 @@ func TestAWrongAnswerOfACommandFailsItsRow(t *testing.T) {
 		assert.Contains(t, stderr, want)
 	}
 	_, _, stderr := run(t.Context(), nil, "-sched=command+run=sh", graph)
-	assert.Contains(t, stderr, "cannot run sh: no such file")
+	assert.Contains(t, stderr, "/sh: no such file")
 	_, _, stderr = run(t.Context(), nil, "-sched=hot+funcs=bp", graph)
 	assert.Contains(t, stderr, "+funcs=bp needs the order of a run")
 }

@@ -57,8 +57,10 @@ func defineExport(app *App, flags *flag.FlagSet) action {
 		if err := cmp.Or(checkNative(s.file, emitters[0]), checkOutputs(named, paths.of(emitters[0])...)); err != nil {
 			return err
 		}
-		app.warn(common.inputs.Warnings([]source.File{s.file}, []sched.Spec{spec})...)
-		return s.export(ctx, spec, emitters, paths)
+		if err = s.export(ctx, spec, emitters, paths); err == nil {
+			app.warn(common.inputs.Warnings([]source.File{s.file}, []sched.Spec{spec})...)
+		}
+		return err
 	}
 }
 
@@ -158,6 +160,11 @@ func (s *single) export(ctx context.Context, spec sched.Spec, emitters []*emit.E
 	files, warnings, err := e.Write(in, wanted)
 	if s.app.warn(warnings...); err != nil {
 		return fmt.Errorf("%s: %w", s.file.Name, err)
+	}
+	for i := range files {
+		if !wanted[i] {
+			files[i] = nil
+		}
 	}
 	return s.app.writeTogether(ctx, paths.of(e), files)
 }

@@ -127,7 +127,7 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 	inputs, v := source.Inputs{Recordings: unwatched.Files(o.inputs.Train...), Crashed: o.inputs.Crashed, Stale: o.inputs.Stale, Methods: o.inputs.Methods}, optimize.Aim(o.sweep)
 	for _, f := range unwatched.Files(o.inputs.Profiles...) {
 		if f.Exists() && !f.IsForeignProfile() {
-			return fmt.Errorf("%s: want an .fdata, a perf.data, or the text of perf script --show-mmap-events", f.Name)
+			return fmt.Errorf("%s: want %s", f.Name, source.ForeignKinds)
 		} else if err := inputs.AddProfile(ctx, f); err != nil {
 			return err
 		}
@@ -185,7 +185,7 @@ func (o *optimizer) explain(plan *rewrite.Plan, outlook string) {
 	say(fmt.Sprintf("wrote %s: %s, laid out by %s", o.output, plan.Path, o.spec))
 	say(fmt.Sprintf("moved %s, with %d jump tables", share(summary.Moved), summary.Tables))
 	say(fmt.Sprintf("  of those that pointers led to, %d are reached directly, and %d through their old entry", summary.Pointers, summary.Detours))
-	say("left the code that never ran")
+	say("left the code that training never saw run")
 	for _, left := range summary.Left {
 		say(fmt.Sprintf("left %s that %s", share(left), left.Reason))
 	}

@@ -6,7 +6,7 @@ var symbolOrder = Output{Flag: "symbol-order", Usage: "write the order of functi
 
 // Clang writes the lists with which clang and lld build the program again.
 var Clang = &Emitter{
-	Takes: clang.Knows, Needs: "an ELF binary, built by clang with -fbasic-block-address-map, or a recording of one",
+	Takes: clang.Knows, Needs: "an ELF binary, built by clang with -fbasic-block-address-map, or a recording of one; for other code it writes only -symbol-order and -linker-script",
 	Copyable: clang.Copyable, CopiesPathsOnly: true, Arrange: clang.AsLinked,
 	Outputs: []Output{
 		clang.Blocks:    {Flag: "o", Usage: "write the block list, for clang's -fbasic-block-sections=list=, to `FILE`"},

@@ -87,7 +87,9 @@ func (e estimation) run(ctx context.Context, old []*replayed) (_ *replayed, warn
 		if err := evidence.AddProfile(p); err != nil {
 			return nil, nil, err
 		}
-		names = append(names, p.Name)
+		if names = append(names, p.Name); len(p.Edges) == 0 {
+			names[len(names)-1] += " (sampled, so its counts are only relative)"
+		}
 	}
 	for _, run := range old {
 		share, err := evidence.AddStale(run.file.Name, run.Recording, matcher)
@@ -181,6 +183,9 @@ func ForBolt(f File, v setting.Values, inputs Inputs) (_ *foreign.Profile, warni
 	for i := range objects {
 		if !chosen.Choose(&objects[i], i == 0) {
 			continue
+		}
+		if v.Objects != flow.AllObjects && slices.ContainsFunc(objects[i+1:], func(o binary.Object) bool { return chosen.Choose(&o, false) }) {
+			return nil, nil, fmt.Errorf("%s: BOLT's profile is of one file, and -objects=%s matches several", f.Name, v.Objects)
 		}
 		file, err := inputs.findBinary(&objects[i], "")
 		if err != nil {

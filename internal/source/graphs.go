@@ -68,7 +68,7 @@ func loadBinary(ctx context.Context, f File, v setting.Values, inputs Inputs) (s
 	s = &Subject{File: f, Ref: result.Estimates, inputs: inputs}
 	mapped, err := llvm.Open(ctx, f.Name, inputs.Native.Readobj)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\n  any binary can be laid out from a recording of it, or with perf's or BOLT's -profile", err)
 	}
 	if copied := mapped.Copied(); len(copied) > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: copied blocks share an id in %d of its functions, such as %s: "+
@@ -133,7 +133,9 @@ func (given *Inputs) AddProfile(ctx context.Context, f File) error {
 		name = result.Estimates + " in " + f.Name
 	}
 	s, err := load(ctx, f, setting.Values{}, Inputs{Native: Native{Readobj: given.Native.Readobj}})
-	if err == nil {
+	if err != nil && k.name == "" && f.IsRegular() {
+		return fmt.Errorf("%w\n  it was read as .jsonl, since it is not %s", err, ForeignKinds)
+	} else if err == nil {
 		given.Profiles = append(given.Profiles, &SavedProfile{name: name, graphs: s.Graphs, counts: s.runner.(counted).counts})
 	}
 	return err

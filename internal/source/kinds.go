@@ -43,6 +43,9 @@ var kinds = []kind{
 	{name: "a profile of perf's", detect: File.isPerfScript, readForeign: asText(foreign.ReadPerfScript)},
 }
 
+// ForeignKinds lists those of other tools' profiles.
+const ForeignKinds = "an .fdata, a perf.data, or the text of perf script --show-mmap-events"
+
 var unknownKind = kind{traits: sourceProgram | setting.TakesArguments, translate: func(name string, _ io.Reader, _ frame.Options) (*ir.Program, error) {
 	return nil, fmt.Errorf("%s: unknown kind of file: want .ir, .tig, .wasm, .rec or .jsonl, or an ELF binary", name)
 }}

@@ -18,16 +18,20 @@ import (
 // sample. The else still gets a share, since one instruction is more easily missed than twenty are miscounted.
 func Flow() Inference { return Inference{Name: FlowName, Complete: balance} }
 
-// Costs are for a unit of flow.
 const (
-	fullCost = 1 << 24 // through a block of weight 1 that was not seen to run
-	// Flow may come and go at any block, as by an exception or a jump table that is not known.
-	leakCost = 30 * fullCost
-	// Where little else decides, the compiler's own order is believed: a branch forward costs this share of its block's weight.
-	forwardShare, roughForwardShare = 0.01, 0.7
+	// fullCost is that of a unit of flow through a block of weight 1 that was not seen to run.
+	fullCost = 1 << 24
 	// Beyond this count, sampling adds no noise worth removing, and flows could overflow.
 	maxInferred = 1 << 40
 )
+
+// prices are shares of fullCost.
+var prices = map[Quality]struct {
+	// Flow may come and go at any block, as by an exception or a jump to f.cold. Under a tenth, that is cheaper than changing any count.
+	leak float64
+	// Where little else decides, the compiler's own order is believed: a branch forward costs this for each unit of its block's weight.
+	forward float64
+}{Counted: {0.05, 0.001}, Thinned: {30, 0.001}, Timed: {30, 0.7}}
 
 // multiples of an observed count are where the likelihood's slope is taken to change.
 var multiples = []float64{1.0 / 16, 1.0 / 4, 1.0 / 2, 3.0 / 4, 1, 4.0 / 3, 2, 4}
@@ -63,18 +67,15 @@ func balance(g *cfg.Graph, seen *Observed) (*cfg.Counts, error) {
 			weights[b] = weights[g.Edges[reachedBy[b]].From]
 		}
 	}
-	share := forwardShare
-	if seen.IsRough {
-		share = roughForwardShare
-	}
+	price := prices[seen.Quality]
 	for e, edge := range g.Edges {
 		base := int64(1) // so that no loop is free
 		if seen.Edges[e] == Unknown && g.Conditional(edge.From) && edge.To > edge.From+1 {
-			base += int64(share * fullCost * weights[edge.From])
+			base += int64(price.forward * fullCost * weights[edge.From])
 		}
 		arcs = append(arcs, mincost.Arc{From: end(edge.From), To: start(edge.To), Cost: likelihood(seen.Edges[e], 1, base)})
 	}
-	free, leak := mincost.Cost{{}}, mincost.Cost{{Slope: leakCost}}
+	free, leak := mincost.Cost{{}}, mincost.Cost{{Slope: int64(price.leak * fullCost)}}
 	for b := range g.Blocks {
 		in, out := mincost.Arc{From: mincost.Outside, To: start(b), Cost: leak}, mincost.Arc{From: end(b), To: mincost.Outside, Cost: leak}
 		if b == 0 || len(g.In(b)) == 0 {
@@ -103,7 +104,7 @@ func keepWarm(g *cfg.Graph, seen *Observed, counts *cfg.Counts, order, reachedBy
 	}
 	for _, b := range slices.Backward(order) {
 		isEntered := slices.ContainsFunc(g.In(b), func(e int) bool { return counts.Edges[e] > 0 && g.Edges[e].From < b })
-		if e := reachedBy[b]; counts.Blocks[b] > 0 && !isEntered && e != cfg.None {
+		if e := reachedBy[b]; counts.Blocks[b] > 0 && !isEntered && e != cfg.None && seen.Quality != Counted {
 			warm(e)
 			counts.Blocks[g.Edges[e].From] = max(counts.Blocks[g.Edges[e].From], 1)
 		}

@@ -20,9 +20,18 @@ type Observed struct {
 	// Weights are by block: how much its count says, where an edge's says 1. From samples of time,
 	// a long block says more than a short one. If its count only repeats its edges', it is 0.
 	Weights []float64
-	// IsRough is set if even large counts may be off by a factor, as with samples of time.
-	IsRough bool
+	Quality Quality
 }
+
+// A Quality says how far the known counts can be trusted.
+type Quality uint8
+
+// The qualities.
+const (
+	Counted Quality = iota // as they are: where they do not balance, control came or went by no edge
+	Thinned                // within the noise of sampling
+	Timed                  // within a factor, however large they are, since they come from samples of time
+)
 
 // An Inference is a named way to complete counts. Calls may be concurrent, and must give the same answer to the same input.
 type Inference struct {

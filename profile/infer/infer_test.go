@@ -25,7 +25,7 @@ func diamond(t *testing.T) *cfg.Graph {
 }
 
 func complete(t *testing.T, blocks []int64, weights ...float64) *cfg.Counts {
-	counts, err := infer.Flow().Apply(diamond(t), &infer.Observed{Blocks: blocks, Edges: slices.Repeat([]int64{unknown}, 7), Weights: weights})
+	counts, err := infer.Flow().Apply(diamond(t), &infer.Observed{Blocks: blocks, Edges: slices.Repeat([]int64{unknown}, 7), Weights: weights, Quality: infer.Thinned})
 	require.NoError(t, err)
 	return counts
 }
@@ -46,6 +46,17 @@ func TestALightBlockGivesWayToHeavyOnes(t *testing.T) {
 func TestWhatMayHaveRunIsNotCold(t *testing.T) {
 	counts := complete(t, []int64{0, 1000, unknown, unknown, 1000, 0}, 1, 1, 1, 1, 1, 1)
 	assert.Equal(t, []int64{1, 1000, 1000, 1, 1000, 0}, counts.Blocks, "the way to the loop, and the arm of which nothing is known")
+}
+
+func TestCountedRunsStayAsTheyAre(t *testing.T) {
+	// Nine in ten leave the loop's head by no edge, and its arms come back by none.
+	seen := &infer.Observed{
+		Blocks: []int64{9000, 10000, unknown, 0, 1500, 500}, Edges: []int64{unknown, 1000, 0, unknown, unknown, 500, 1000}, Weights: slices.Repeat([]float64{1}, 6),
+	}
+	counts, err := infer.Flow().Apply(diamond(t), seen)
+	require.NoError(t, err)
+	assert.Equal(t, []int64{9000, 10000, 1000, 0, 1500, 500}, counts.Blocks)
+	assert.Equal(t, []int64{9000, 1000, 0, 1000, 0, 500, 1000}, counts.Edges)
 }
 
 func TestRestoringBeatsScaling(t *testing.T) {

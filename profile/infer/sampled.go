@@ -18,7 +18,7 @@ func (i Inference) Restore(p *cfg.Program, sampled cfg.Profile, period int64) (c
 	}
 	for f, c := range restored {
 		if g := p.Funcs[f]; slices.Max(c.Blocks) > 0 {
-			seen := &Observed{Blocks: c.Blocks, Edges: c.Edges, Weights: make([]float64, len(g.Blocks))}
+			seen := &Observed{Blocks: c.Blocks, Edges: c.Edges, Weights: make([]float64, len(g.Blocks)), Quality: Thinned}
 			for b := range g.Blocks {
 				if scale(&c.Blocks[b]); b == 0 || len(g.In(b)) == 0 { // any other's count is only the sum of its edges'
 					seen.Weights[b] = 1

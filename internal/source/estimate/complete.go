@@ -12,13 +12,10 @@ import (
 	"github.com/tracesched/tracesched/profile/infer"
 )
 
-// The calls of a function with no evidence say more than a block's count, since nothing else tells how often it ran.
-const callsWeight = 20
-
 // complete infers a function's counts, and makes its ranges.
 func (e *Evidence) complete(f *function, inference infer.Inference) error {
-	if f.isComplete = true; f.code == nil || f.ran == nil && f.samples == nil && f.calls == 0 {
-		f.ranges = []recording.Range{{Start: f.object.address(f.Offset), Size: 1, Instructions: 1, First: 1, Last: 1, Target: nowhere, Count: f.undecoded + f.calls}}
+	if f.code == nil || f.ran == nil && f.samples == nil && f.arrivals == nil {
+		f.ranges = []recording.Range{{Start: f.object.address(f.Offset), Size: 1, Instructions: 1, First: 1, Last: 1, Target: nowhere, Count: f.undecoded}}
 		return nil
 	}
 	code := f.withComputedEdges()
@@ -56,7 +53,10 @@ func (f *function) withComputedEdges() *binary.Code {
 func (e *Evidence) observe(f *function, code *binary.Code, g *cfg.Graph) *infer.Observed {
 	seen := &infer.Observed{
 		Blocks: make([]int64, len(g.Blocks)), Weights: slices.Repeat([]float64{1}, len(g.Blocks)),
-		Edges: slices.Repeat([]int64{infer.Unknown}, len(g.Edges)), IsRough: e.hasTime,
+		Edges: slices.Repeat([]int64{infer.Unknown}, len(g.Edges)),
+	}
+	if e.hasTime {
+		seen.Quality = infer.Timed
 	}
 	for b, k := range code.Blocks {
 		first, end := code.Index(k.Offset), code.Index(k.End())
@@ -68,15 +68,15 @@ func (e *Evidence) observe(f *function, code *binary.Code, g *cfg.Graph) *infer.
 		for i := first; i < end && seen.Blocks[b] == infer.Unknown; i++ {
 			seen.Blocks[b] = known(f.ran, i)
 		}
+		if arrivals := f.arrivals[first]; arrivals > 0 && seen.Blocks[b] == infer.Unknown {
+			seen.Blocks[b] = arrivals
+		}
 		if branch := code.Index(k.BodyEnd()); k.Branch > 0 && known(f.taken, branch) != infer.Unknown {
 			seen.Edges[g.Out(b)[0]], seen.Edges[g.Out(b)[1]] = max(0, f.ran[branch]-f.taken[branch]), f.taken[branch]
 		}
 		for nth := 0; k.IsIndirect && nth < len(k.Successors); nth++ {
 			seen.Edges[g.Out(b)[nth]] = f.targets[end-1][f.object.address(f.Offset+code.Blocks[k.Successors[nth]].Offset)]
 		}
-	}
-	if f.calls > 0 {
-		seen.Blocks[0], seen.Weights[0] = f.calls, callsWeight
 	}
 	return seen
 }
@@ -101,7 +101,8 @@ func (f *function) addRanges(code *binary.Code, g *cfg.Graph, counts *cfg.Counts
 		case cfg.NotTaken: // it leaves the function
 			taken := min(count, max(0, known(f.taken, i)))
 			emit(i, cfg.Taken, f.target(i), taken)
-			emit(i, cfg.NotTaken, f.address(i+1), count-taken)
+			count -= taken
+			emit(i, cfg.NotTaken, f.address(i+1), count)
 		case cfg.DirectCall, cfg.DirectJump:
 			emit(i, transfer, f.target(i), count)
 		default:

@@ -142,15 +142,16 @@ func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, e
 
 // unseenCallees returns the functions with no evidence that some ranges call, and notes how often.
 func (e *Evidence) unseenCallees(ranges []recording.Range) (callees []*function) {
+	isNew := map[*function]bool{}
 	for _, r := range ranges {
 		if r.Transfer <= cfg.NotTaken || r.Count <= 1 { // a count of 1 may only keep a block warm
 			continue
 		}
-		if f, i := e.at(r.Target); i == 0 && !f.hasEvidence() && !f.isComplete && f.IsWhole {
-			if f.calls == 0 {
-				callees = append(callees, f)
+		if f, i := e.at(r.Target); i == 0 && f.IsWhole && (isNew[f] || !f.hasEvidence()) {
+			if !isNew[f] {
+				isNew[f], callees = true, append(callees, f)
 			}
-			f.calls += r.Count
+			f.addArrivals(0, r.Count)
 		}
 	}
 	return callees

@@ -35,7 +35,7 @@ func (e *Evidence) AddProfile(p *foreign.Profile) (err error) {
 		return fmt.Errorf("%s: samples of time cannot be added to counts of branches", p.Name)
 	}
 	t := &fitting{Evidence: e, fits: map[*object]int64{}, misfits: map[*object]int64{}}
-	if p.Files != nil {
+	if !p.IsBySymbol {
 		t.locate, err = e.locateByFile(p)
 	} else {
 		t.locate, err = e.locateBySymbol(p)
@@ -51,6 +51,7 @@ func (e *Evidence) AddProfile(p *foreign.Profile) (err error) {
 	}
 	for edge, count := range p.Edges {
 		t.add(edge.From, count, func(f *function, i int) bool { return t.addEdge(f, i, edge.To, count) })
+		t.addArrivals(edge, count)
 	}
 	return t.check(p)
 }
@@ -77,7 +78,7 @@ func (t *fitting) check(p *foreign.Profile) error {
 		misfits, all := t.misfits[o], t.fits[o]+t.misfits[o]
 		if misfits*misfitShare > all {
 			return fmt.Errorf("%s is a profile of another program, or of another build of %s: %d of its %d counts there do not fit the code", p.Name, o.Name, misfits, all)
-		} else if misfits > 0 && p.Files == nil {
+		} else if misfits > 0 && p.IsBySymbol {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("%s: %d of its %d counts do not fit the code of %s, and are left out: it may be of another build", p.Name, misfits, all, o.Name))
 		}
 	}
@@ -137,6 +138,17 @@ func (t *fitting) addEdge(f *function, i int, to foreign.Place, count int64) (fi
 		add(&f.ran[i], count)
 	}
 	return true
+}
+
+// addArrivals counts a function that may have no edge of its own.
+func (t *fitting) addArrivals(edge foreign.Edge, count int64) {
+	_, source := t.locate(edge.From)
+	_, target := t.locate(edge.To)
+	from, i := t.at(source)
+	isReturn := i != cfg.None && from.decode(i).Transfer == cfg.Return
+	if to, j := t.at(target); j != cfg.None && to != from && !isReturn && count > 0 && (from != nil || j == 0) {
+		to.addArrivals(j, count)
+	}
 }
 
 // leadsToStub allows for profiles that name the function beyond the linker's stub.

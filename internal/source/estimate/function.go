@@ -21,11 +21,10 @@ type function struct {
 	ran, taken, samples []int64
 	targets             map[int]map[recording.Address]int64 // of an indirect transfer
 
-	undecoded int64 // the runs of any part of it, if it has no code
-	calls     int64 // by functions that are complete
+	arrivals  map[int]int64 // by instruction, from other functions; they count where nothing else does
+	undecoded int64         // the runs of any part of it, if it has no code
 
-	isComplete bool
-	ranges     []recording.Range
+	ranges []recording.Range
 }
 
 func newFunction(set *isa.Set, o *object, index int) *function {
@@ -41,7 +40,9 @@ func (f *function) takeApart(seen binary.Observed) *binary.Code {
 	return binary.TakeApart(f.set, &binary.Func{Size: f.Size, Code: f.Code}, seen)
 }
 
-func (f *function) hasEvidence() bool { return f.ran != nil || f.samples != nil || f.undecoded > 0 }
+func (f *function) hasEvidence() bool {
+	return f.ran != nil || f.samples != nil || f.arrivals != nil || f.undecoded > 0
+}
 
 func (f *function) instructions() int { return len(f.code.Starts) - 1 }
 
@@ -89,6 +90,13 @@ func (f *function) addExit(i int, isTaken bool, target recording.Address, count 
 		}
 		f.targets[i][target] += count
 	}
+}
+
+func (f *function) addArrivals(i int, count int64) {
+	if f.arrivals == nil {
+		f.arrivals = map[int]int64{}
+	}
+	f.arrivals[i] += count
 }
 
 // addRun counts the instructions from first to last.

@@ -18,6 +18,7 @@ const maxTotal = 1 << 48
 // or after the header no_lbr a sample, "KIND SYMBOL OFFSET COUNT".
 func ReadBolt(name string, r io.Reader) (*Profile, error) {
 	p, isSampled, total := newProfile(name), false, uint64(0)
+	p.IsBySymbol = true
 	return p, p.readLines(r, func(line string, _ bool) error {
 		fields, form := boltFields(line), "KIND SYMBOL OFFSET KIND SYMBOL OFFSET MISPREDICTS COUNT"
 		if isSampled {

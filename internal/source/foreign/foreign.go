@@ -17,11 +17,12 @@ type Profile struct {
 	Samples map[Place]int64 // of time
 	Runs    map[Run]int64
 	Edges   map[Edge]int64
-	// Files has those that perf saw mapped, each with its build id if that is known. It is nil for BOLT's profiles.
-	Files map[string]string
+	// IsBySymbol is set if its places are named as [BoltNames] has them. Otherwise they are in Files, each with its build id if that is known.
+	IsBySymbol bool
+	Files      map[string]string
 }
 
-// A Place is an offset in a file, by its path, or for BOLT from a symbol. The zero Place is anywhere else.
+// A Place is an offset in a file, by its path, or from a symbol. The zero Place is anywhere else.
 type Place struct {
 	In     string
 	Offset uint64

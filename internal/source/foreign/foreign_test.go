@@ -87,6 +87,7 @@ func TestBadProfilesAreRefused(t *testing.T) {
 		realStacks(t)[:1500]:                 "p:3: the profile is cut short",
 		mapped + "7\n\t55010\n":              "p:3: want the output of perf script -G",
 		mapped + "sh 7 1.5: 55010 f (a)\n":   "p:2: want the output of",
+		mapped + "7 page-faults:u: 55010\n":  "samples of page-faults:u do not tell",
 		mapped + "9 55010\n":                 "1 of its addresses are in no mapping",
 		"7 PERF_RECORD_MMAP2 7/7: [0x5500\n": "p:1: cannot read the mapping",
 		processes + "55010\n":                "p:13: there are several processes",

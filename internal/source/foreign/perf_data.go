@@ -10,11 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
 // PerfMagic starts a perf.data file.
 const PerfMagic = "PERFILE2"
+
+var allBranches = regexp.MustCompile(`branch_sample_type: [\w|]*\bANY\b`)
 
 // ReadPerfData has perf turn its file into text.
 func ReadPerfData(ctx context.Context, path string) (*Profile, error) {
@@ -25,9 +28,11 @@ func ReadPerfData(ctx context.Context, path string) (*Profile, error) {
 	if err := cmp.Or(runPerf(ctx, path, &events, "evlist", "-v"), runPerf(ctx, path, &ids, "buildid-list")); err != nil {
 		return nil, err
 	}
-	fields := "pid,ip"
+	fields := "pid,event,ip"
 	if strings.Contains(events.String(), "BRANCH_STACK") {
-		fields += ",brstack"
+		if fields += ",brstack"; !allBranches.MatchString(events.String()) {
+			return nil, fmt.Errorf("%s: its stacks have only some kinds of branch: record them with -b", path)
+		}
 	}
 	text, printed := io.Pipe()
 	defer text.Close()

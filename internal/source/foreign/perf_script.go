@@ -17,9 +17,10 @@ const RecordMark = "PERF_RECORD_"
 const scriptAdvice = "perf script -G -F pid,ip,brstack --show-mmap-events --show-task-events"
 
 var (
-	mapLine  = regexp.MustCompile(`PERF_RECORD_MMAP2? (-?\d+)/-?\d+: \[(\w+)\((\w+)\) @ (\w+)(?: <(\w+)>)?[^\]]*\]: (\S+) (.*)$`)
-	forkLine = regexp.MustCompile(`PERF_RECORD_FORK\((\d+):\d+\):\((\d+):`)
-	execLine = regexp.MustCompile(`PERF_RECORD_COMM exec: .*:(\d+)/\d+$`)
+	mapLine   = regexp.MustCompile(`PERF_RECORD_MMAP2? (-?\d+)/-?\d+: \[(\w+)\((\w+)\) @ (\w+)(?: <(\w+)>)?[^\]]*\]: (\S+) (.*)$`)
+	timeEvent = regexp.MustCompile(`^(\w+/)?((cpu-|ref-)?cycles|(cpu|task)-clock|instructions)\b|^ibs_op`)
+	forkLine  = regexp.MustCompile(`PERF_RECORD_FORK\((\d+):\d+\):\((\d+):`)
+	execLine  = regexp.MustCompile(`PERF_RECORD_COMM exec: .*:(\d+)/\d+$`)
 )
 
 // The kernel's addresses have the top bit set.
@@ -35,6 +36,7 @@ type script struct {
 	*Profile
 	mappings          map[string][]mapping // by process; a later one covers an earlier
 	lastMapped        string
+	otherEvent        string // with plain samples that are not of time
 	located, unmapped int
 }
 
@@ -59,6 +61,8 @@ func ReadPerfScript(name string, r io.Reader) (*Profile, error) {
 	}
 	if len(s.Runs) > 0 {
 		clear(s.Samples)
+	} else if err == nil && s.otherEvent != "" {
+		err = fmt.Errorf("%s: samples of %.60s do not tell how often code ran: record only cycles, instructions or cpu-clock", name, s.otherEvent)
 	}
 	return s.Profile, err
 }
@@ -84,7 +88,11 @@ func (s *script) readEvent(line string) error {
 }
 
 func (s *script) readSample(line string) error {
-	fields := slices.DeleteFunc(strings.Fields(line), func(field string) bool { return strings.HasSuffix(field, ":") }) // the event's name
+	fields, event := strings.Fields(line), ""
+	if i := slices.IndexFunc(fields, func(field string) bool { return strings.HasSuffix(field, ":") }); i >= 0 {
+		event = strings.TrimSuffix(fields[i], ":")
+		fields = slices.Delete(fields, i, i+1)
+	}
 	if len(fields) == 0 || fields[0][0] == '#' {
 		return nil
 	}
@@ -102,6 +110,9 @@ func (s *script) readSample(line string) error {
 	at, ok := s.locate(process, fields[head-1])
 	if _, err := strconv.Atoi(process); err != nil || !ok {
 		return misread()
+	}
+	if event != "" && head == len(fields) && !timeEvent.MatchString(event) {
+		s.otherEvent = event
 	}
 	s.Samples[at]++
 	var newer *Edge

@@ -66,7 +66,7 @@ func TestCountsComeBackWholeFromAnFdata(t *testing.T) {
 	succeed(t, "profile -o p.fdata prog.rec")
 	exact, _ := succeed(t, "profile -objects=main prog.rec")
 	again, _ := succeed(t, "profile -profile=p.fdata prog")
-	for _, name := range []string{"update", "scramble", "step"} {
+	for _, name := range []string{"update", "scramble", "step", "leaf", "leaving", "leaving.cold"} {
 		find := func(graphs string) string {
 			_, rest, found := strings.Cut(graphs, `{"name":"`+name+`"`)
 			require.True(t, found)
@@ -212,6 +212,8 @@ func TestLinkersFollowAnOrderOfFunctions(t *testing.T) {
 	enter(t, "ld.lld-19", "nm")
 	machine(t, "gcc -ffunction-sections", "prog")
 	succeed(t, "export -sched=source+funcs=first-touch -symbol-order=order.txt -linker-script=order.ld prog.rec")
+	stdout, _ := succeed(t, "export -sched=source -linker-script=other.ld prog.rec")
+	assert.Empty(t, stdout)
 	lld, _ := exec.LookPath("ld.lld-19")
 	require.NoError(t, os.Symlink(lld, "ld.lld"))
 	for _, flags := range []string{"-Wl,-T,order.ld", "-B. -fuse-ld=lld -Wl,-T,order.ld", "-B. -fuse-ld=lld -Wl,--symbol-ordering-file=order.txt"} {

@@ -23,7 +23,18 @@ APART static long update(long i, long sum) {
 
 APART static long never(long x) { return printf("%ld\n", x * 31); }
 
+APART static long leaf(long x) { return x * 5 + 1; }
+
+APART __attribute__((cold)) static void rare(long x) { seen[3] += x; }
+
+// GCC moves the call to leaving.cold.
+APART static long leaving(long x) {
+  if (x % 10 != 0) { rare(x); return 0; }
+  return x % 20 ? leaf(x) + seen[0] : seen[1] * seen[2];
+}
+
 APART static long scramble(long x) {
+  seen[6] = leaving(x);
   for (int round = 0; round < 3; round++) {
     if (WRONGLY((x & 63) == 5)) seen[3] = x; else x = x * 33 + round;
     x &= 0xffffff;

@@ -45,8 +45,8 @@ func TestExamplesGiveTheirOutputAtEveryStage(t *testing.T) {
 				"blocks": p.Linear().MapProcs(func(_ int, proc *ir.Proc) []ir.Stm { return canon.BasicBlocks(proc).Statements() }),
 			}
 			for _, scheduler := range sched.Builtin() {
-				if scheduler.Name == "file" {
-					continue // it has no orders
+				if scheduler.Name == "file" || scheduler.Name == "command" {
+					continue // their orders come from elsewhere
 				}
 				spec, err := scheduler.With()
 				require.NoError(t, err)

@@ -55,7 +55,7 @@ func taken(t *testing.T, s sched.Scheduler, f graphgen.Func) int64 {
 
 // selfSufficient gives the built-in schedulers, with file fed an order for whatever it is asked about.
 func selfSufficient(t testing.TB) []sched.Scheduler {
-	all, folder := sched.Builtin(), t.TempDir()
+	all, folder := slices.DeleteFunc(sched.Builtin(), func(s sched.Scheduler) bool { return s.Name == "command" }), t.TempDir()
 	file := &all[slices.IndexFunc(all, func(s sched.Scheduler) bool { return s.Name == "file" })]
 	var calls atomic.Int64
 	file.Params, file.Func = nil, func(in *sched.FuncInput) ([]cfg.Trace, error) {

@@ -16,13 +16,13 @@ func TestEachSweptRowEqualsItsOwnRun(t *testing.T) {
 	for flag, values := range map[string]string{
 		"icache": "512:1:16,2K:2:32", "commute": "book,never", "nonlocal": "display,lambda-lift", "arg-regs": "0,2", "regs": "4,8",
 		"leaf-frames": "true,false", "saves": "callee,windows", "taken-cost": "0,7", "mispredict-cost": "0,7", "miss-cost": "0,7",
-		"seed": "2,3", "sample": "1,7", "train-on": "ref,train",
+		"seed": "2,3", "sample": "3,7", "infer": "flow,none", "train-on": "ref,train",
 	} {
 		common := []string{"-sched=hot", benchDir + "queens.ir"}
 		switch flag {
 		case "nonlocal":
 			common[1] = "../../docs/examples/sum.tig"
-		case "seed":
+		case "seed", "infer":
 			common = append(common, "-sample=1000")
 		}
 		var alone []record

@@ -24,9 +24,9 @@ func slots(triples ...int) (layout cfg.Layout) {
 	return layout
 }
 
-func sources(b *Binary) (funcs []binary.Func) {
+func sources(b *Binary) (funcs []*binary.Func) {
 	for _, symbols := range b.Symbols() {
-		funcs = append(funcs, binary.Func{Symbols: symbols, IsMapped: true})
+		funcs = append(funcs, &binary.Func{Symbols: symbols, IsMapped: true})
 	}
 	return funcs
 }

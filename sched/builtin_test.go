@@ -53,7 +53,7 @@ func taken(t *testing.T, s sched.Scheduler, f graphgen.Func) int64 {
 	return cost.Taken(f.Graph, f.Counts, order(t, s, f))
 }
 
-// selfSufficient gives the built-in schedulers, with file fed an order for whatever it is asked about.
+// selfSufficient gives the built-in schedulers but command, with file fed an order for whatever it is asked about.
 func selfSufficient(t testing.TB) []sched.Scheduler {
 	all, folder := slices.DeleteFunc(sched.Builtin(), func(s sched.Scheduler) bool { return s.Name == "command" }), t.TempDir()
 	file := &all[slices.IndexFunc(all, func(s sched.Scheduler) bool { return s.Name == "file" })]

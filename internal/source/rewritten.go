@@ -27,7 +27,7 @@ func LoadRewritten(f File, v setting.Values, inputs Inputs, files ...File) (*Rew
 	if err != nil {
 		return nil, err
 	}
-	return read.rewrite(files)
+	return newRewritten(read, files...)
 }
 
 // LoadToRewrite is [LoadRewritten] for one file and the inputs' training. Unless that is recordings of this very build, it has no run to measure.
@@ -46,20 +46,20 @@ func LoadToRewrite(ctx context.Context, file File, v setting.Values, inputs Inpu
 			isOld = slices.ContainsFunc(read.training, func(run *replayed) bool { return isOfOtherBuild(run, []binary.Object{own.Object}) })
 		}
 		if !isOld {
-			return read.rewrite([]File{file})
+			return newRewritten(read, file)
 		}
 	}
 	estimated, err := estimateFile(ctx, file, v, inputs, false)
 	if err != nil {
 		return nil, err
 	}
-	return estimated.rewrite([]File{file})
+	return newRewritten(estimated, file)
 }
 
 // IsEstimated reports whether its run is made up. Ref then says from what.
 func (r *Rewritten) IsEstimated() bool { return r.asRecorded.measured.IsEstimate }
 
-func (read recorded) rewrite(files []File) (_ *Rewritten, err error) {
+func newRewritten(read recorded, files ...File) (_ *Rewritten, err error) {
 	r := &Rewritten{asRecorded: read}
 	var training []*recording.Recording
 	for _, run := range read.training {

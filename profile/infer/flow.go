@@ -15,7 +15,7 @@ import (
 // w(x - c ln x) for running x times.
 //
 // Say an "if" of weight 10 seems to have run 100 times, its "then" of 10 has 60, and its "else" of 1 has no
-// sample. The else still gets a share, since one instruction is more easily missed than twenty are miscounted.
+// sample. The else still gets a share, since a light block is more easily missed than two heavy ones are miscounted.
 func Flow() Inference { return Inference{Name: FlowName, Complete: balance} }
 
 const (
@@ -54,13 +54,20 @@ func balance(g *cfg.Graph, seen *Observed) (*cfg.Counts, error) {
 	if slices.Max(slices.Concat(seen.Blocks, seen.Edges)) > maxInferred {
 		return None().Complete(g, seen)
 	}
-	// A block is an arc between two nodes of its own. Blocks are the first arcs, and edges the next.
+	order, reachedBy := breadthFirst(g)
+	flows, counts := mincost.Circulate(2*len(g.Blocks)+1, network(g, seen, order, reachedBy)), cfg.NewCounts(g)
+	copy(counts.Blocks, flows)
+	copy(counts.Edges, flows[len(g.Blocks):])
+	keepWarm(g, seen, counts, order, reachedBy)
+	return counts, nil
+}
+
+// network makes each block an arc between two nodes of its own. Blocks are the first arcs, edges the next, and the ways in and out the last.
+func network(g *cfg.Graph, seen *Observed, order, reachedBy []int) (arcs []mincost.Arc) {
 	start, end := func(b int) int { return 2*b + 1 }, func(b int) int { return 2*b + 2 }
-	var arcs []mincost.Arc
 	for b, count := range seen.Blocks {
 		arcs = append(arcs, mincost.Arc{From: start(b), To: end(b), Cost: likelihood(count, seen.Weights[b], 0)})
 	}
-	order, reachedBy := breadthFirst(g)
 	weights := slices.Clone(seen.Weights) // that of a count of 0 is on another scale, so it takes an earlier block's
 	for _, b := range order {
 		if seen.Blocks[b] <= 0 && reachedBy[b] != cfg.None {
@@ -86,10 +93,7 @@ func balance(g *cfg.Graph, seen *Observed) (*cfg.Counts, error) {
 		}
 		arcs = append(arcs, in, out)
 	}
-	flows, counts := mincost.Circulate(2*len(g.Blocks)+1, arcs), cfg.NewCounts(g)
-	copy(counts.Edges, flows[copy(counts.Blocks, flows):])
-	keepWarm(g, seen, counts, order, reachedBy)
-	return counts, nil
+	return arcs
 }
 
 // keepWarm gives a count of 1 to code that the flow passes by, but that is not known to be cold: what was seen to run, the

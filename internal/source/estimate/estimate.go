@@ -1,4 +1,4 @@
-// Package estimate makes up the header of a recording from evidence that is less: samples, another
+// Package estimate makes up the header of a recording from weaker evidence: samples, another
 // tool's counts, or a run of another build. Graphs and the rewriter then take it like any training run.
 //
 // Evidence is kept by instruction, since the blocks depend on it: a computed jump's targets start some.
@@ -116,6 +116,12 @@ func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, e
 			waiting = e.unseenCallees(r.Ranges[from:])
 		}
 	}
+	e.addObjects(r)
+	return r, nil
+}
+
+// addObjects gives a recording those that its ranges ran in, and numbers them anew.
+func (e *Evidence) addObjects(r *recording.Recording) {
 	indexes := slices.Repeat([]int{cfg.None}, len(e.objects))
 	for _, o := range e.objects {
 		kept, ran := o.Object, false
@@ -137,7 +143,6 @@ func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, e
 		}
 		r.Ranges[i].Start.Object = indexes[r.Ranges[i].Start.Object]
 	}
-	return r, nil
 }
 
 // unseenCallees returns the functions with no evidence that some ranges call, and notes how often.

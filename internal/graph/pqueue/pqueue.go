@@ -1,5 +1,5 @@
 // Package pqueue is a typed priority queue. It breaks ties as container/heap does, which layouts
-// depend on, but without the calls through an interface, which cost the searches a fifth of their time.
+// depend on, but without the calls through an interface.
 package pqueue
 
 // A Queue is a binary heap. Items[0] comes out first.

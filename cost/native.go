@@ -111,7 +111,7 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 		size     *uint8
 		long     uint8
 	}
-	var short []jump
+	short := make([]jump, 0, len(layout)) // a block seldom has more than one
 	sections, aligns := make([]int, len(layout)), make([]int, len(layout)) // by position
 	for i, s := range layout {
 		im.placed(s).Position, sections[i] = position+i, s.Section
@@ -137,10 +137,10 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 		add(b.Branch, &b.BranchSize, longBranch)
 		add(b.Jump, &b.JumpSize, longJump)
 	}
+	var grown []jump
 	for round, before := 0, -1; len(short) != before; round++ {
 		assignAddresses(aligns, blocks, set.LongestNop)
-		before = len(short)
-		var grown []jump
+		before, grown = len(short), grown[:0]
 		short = slices.DeleteFunc(short, func(j jump) bool {
 			end := j.from.Addr + j.from.Size
 			if j.size == &j.from.BranchSize {

@@ -15,7 +15,7 @@ type Replay struct {
 	Misses []int64 // by step
 
 	lines      *lru.Units
-	cache      *lru.Table
+	cache      *lru.Cache
 	batchSteps int
 	// By step: its first instruction lies across two lines, which together are
 	// one miss. Any later one that does starts in a line that is already there.
@@ -40,7 +40,7 @@ func NewReplay(im *Image, steps []cfg.Step, g Geometry) (*Replay, error) {
 		return span.Addr, span.Size
 	})
 	r.batchSteps = r.lines.BatchSteps(maxBatchSteps)
-	r.cache = lru.NewTable(r.lines.Indexes, g.Sets(), g.Ways)
+	r.cache = lru.NewCache(r.lines, g.Sets(), g.Ways)
 	return r, nil
 }
 
@@ -51,7 +51,7 @@ const maxBatchSteps = 1 << 11
 func (r *Replay) Feed(steps []uint32) {
 	for batch := range slices.Chunk(steps, r.batchSteps) {
 		var previous lru.Access
-		for _, miss := range r.cache.Feed(r.lines.Fetch(batch)) {
+		for _, miss := range r.cache.Feed(batch) {
 			if step := batch[miss.At()]; !r.isSameMiss(step, previous, miss) {
 				r.Misses[step]++
 			}

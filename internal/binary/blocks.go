@@ -58,6 +58,7 @@ func TakeApart(set *isa.Set, f *Func, seen Observed) *Code {
 		slices.Sort(targets)
 		boundaries = append(boundaries, targets...)
 	}
+	d.instructions = make([]isa.Instruction, 0, f.Size/3) // they are seldom shorter on average
 	for at := 0; at < f.Size; {
 		in, ok := set.Decode(f.Code[at:])
 		if !ok || in.IsShortOnly {

@@ -3,6 +3,7 @@
 // It takes a run in batches, through short loops that each do one thing. [Units]
 // turns steps into accesses, and a [Table] turns accesses into its misses, which
 // are accesses again. Each keeps the position of its step, so any can be charged to it.
+// A [Cache] does both at once, where only the misses are wanted.
 //
 // Misses take most of the time. On a compiler's run, none of these was quicker: sets packed
 // in words and updated without a branch, dropping the accesses to a set's newest item first,

@@ -7,10 +7,9 @@ import "math"
 type narrow struct {
 	wayOf    []int32  // by item; if it is not in the table, the complement of its set's first way
 	resident []uint32 // by way
-	// By way. A time ends in the low bits of its way, so that the least of a set tells its way too.
-	lastUse []uint64
-	now     uint64
-	stride  int // from set to set: one search or two, with ways to spare that are never the oldest
+	lastUse  []uint64 // by way; a multiple of narrowWays, which leaves room to tell the oldest's way
+	now      uint64
+	stride   int // from set to set: one search or two, with ways to spare that are never the oldest
 }
 
 const narrowWays, searchedAtOnce = 16, 8
@@ -25,51 +24,58 @@ func newNarrow(setOf []uint32, sets, ways int) *narrow {
 		t.wayOf[item] = ^(int32(set) * int32(stride))
 	}
 	for way := range t.lastUse {
-		if t.lastUse[way] = uint64(way % narrowWays); way%stride >= ways {
-			t.lastUse[way] = math.MaxUint64
+		if way%stride >= ways {
+			t.lastUse[way] = math.MaxUint64 - narrowWays
 		}
 	}
 	return t
 }
 
 func (t *narrow) use(accesses, misses []Access, evicted []uint32) (missed int) {
-	for i := 0; ; i++ {
-		var way int
-		if i, way = t.untilMiss(accesses, i); uint(i) >= uint(len(accesses)) {
-			return missed
-		}
-		a, leaver := accesses[i], t.resident[way]
-		t.wayOf[leaver], t.wayOf[a.Item()], t.resident[way] = t.wayOf[a.Item()], int32(way), a.Item()
-		misses[missed], evicted[missed] = a, leaver
+	for i := t.skipHits(accesses, 0); i < len(accesses); i = t.skipHits(accesses, i+1) {
+		misses[missed], evicted[missed] = accesses[i], t.admit(accesses[i].Item())
 		missed++
 	}
+	return missed
 }
 
-// untilMiss uses the ways of the accesses from the ith on. It stops at a miss, once it has used the set's oldest way for it.
-// If it were inlined, the compiler would branch for each min, since the result leads to a load.
-//
-//go:noinline
-func (t *narrow) untilMiss(accesses []Access, i int) (miss, way int) {
+// skipHits uses the ways of the accesses from the ith on, and returns the index of the first miss.
+func (t *narrow) skipHits(accesses []Access, i int) int {
 	wayOf, lastUse, now := t.wayOf, t.lastUse, t.now
 	for ; uint(i) < uint(len(accesses)); i++ {
+		way := uint(wayOf[accesses[i].Item()])
+		if way >= uint(len(lastUse)) {
+			break
+		}
 		now += narrowWays
-		if way = int(wayOf[accesses[i].Item()]); way >= 0 {
-			lastUse[way] = now + uint64(way)%narrowWays
-			continue
-		}
-		set := ^way
-		oldest := least((*[searchedAtOnce]uint64)(lastUse[set:]))
-		if t.stride > searchedAtOnce {
-			oldest = min(oldest, least((*[searchedAtOnce]uint64)(lastUse[set+searchedAtOnce:])))
-		}
-		way = set&^(narrowWays-1) + int(oldest%narrowWays)
-		lastUse[way] = now + oldest%narrowWays
-		break
+		lastUse[way] = now
 	}
 	t.now = now
-	return i, way
+	return i
 }
 
+// admit gives an item the oldest way of its set, and returns the item that had it.
+func (t *narrow) admit(item uint32) (leaver uint32) {
+	absent := t.wayOf[item]
+	way := ^absent + oldest(t.lastUse[^absent:][:t.stride])
+	t.now += narrowWays
+	leaver, t.resident[way], t.lastUse[way] = t.resident[way], item, t.now
+	t.wayOf[leaver], t.wayOf[item] = absent, way
+	return leaver
+}
+
+// If oldest were inlined, the compiler would branch for each min, since the result leads to a load.
+//
+//go:noinline
+func oldest(set []uint64) int32 {
+	found := least((*[searchedAtOnce]uint64)(set))
+	if len(set) > searchedAtOnce {
+		found = min(found, searchedAtOnce+least((*[searchedAtOnce]uint64)(set[searchedAtOnce:])))
+	}
+	return int32(found % narrowWays)
+}
+
+// least returns the earliest time, plus its index.
 func least(t *[searchedAtOnce]uint64) uint64 {
-	return min(min(min(t[0], t[1]), min(t[2], t[3])), min(min(t[4], t[5]), min(t[6], t[7])))
+	return min(min(min(t[0], t[1]+1), min(t[2]+2, t[3]+3)), min(min(t[4]+4, t[5]+5), min(t[6]+6, t[7]+7)))
 }

@@ -61,7 +61,7 @@ var figures = []struct{ name, drawn, command string }{
 	{"misses.svg", "misses-by-size.svg", "results/suite.csv -sched=source,hot,exttsp+split+funcs=cdsort -metrics=icache_misses"},
 	{"gap.svg", "gap.svg", "results/graphs.csv -baseline=ph -sched=hot,loop,exttsp -metrics=gap"},
 	{"real.svg", "bars-icache_misses.svg", "results/real/schedulers.csv -only=icache=8K:8:64 -sched=exttsp+split+funcs=cdsort,locality -metrics=icache_misses"},
-	{"native.svg", "bars-seconds.svg", "results/native/pgo.csv -baseline=installed -sched=bolt,bolt-cpython,frontend -metrics=seconds"},
+	{"native.svg", "bars-seconds.svg", "results/native/zen3/pgo.csv -baseline=installed -sched=bolt,bolt-cpython,frontend -metrics=seconds"},
 	{"copies-taken.svg", "copies-taken.svg", copiesByKind + " -metrics=taken"},
 	{"copies-misses.svg", "copies-icache_misses.svg", copiesByKind + " -metrics=icache_misses"},
 }
@@ -77,21 +77,30 @@ func TestFiguresAreCurrent(t *testing.T) {
 	}
 }
 
+// What calibrate prints for a processor's timings follows a comment that names its folder.
+var calibrationTable = regexp.MustCompile(`(<!-- calibrate: (.*) -->\n)(?:\n(?:\|.*\n)+)?`)
+
 func TestCalibrationIsCurrent(t *testing.T) {
 	t.Chdir("..")
-	folder := t.TempDir()
-	plot, fitted := filepath.Join(folder, "agreement.svg"), filepath.Join(folder, "zen3-fitted.toml")
-	printed := experiment(t, "calibrate -plot="+plot+" -o="+fitted+" results/native/pgo.csv results/native/installed.csv")
-	for made, kept := range map[string]string{plot: "results/figures/agreement.svg", fitted: "results/native/zen3-fitted.toml"} {
-		text, err := os.ReadFile(made)
-		require.NoError(t, err)
-		keepCurrent(t, kept, string(text))
-	}
 	page, err := os.ReadFile("results/native/README.md")
 	require.NoError(t, err)
-	table := regexp.MustCompile(`\| model \|.*\n(?:\|.*\n)+`)
-	require.Regexp(t, table, string(page))
-	keepCurrent(t, "results/native/README.md", table.ReplaceAllLiteralString(string(page), table.FindString(printed)))
+	require.Regexp(t, calibrationTable, string(page))
+	keepCurrent(t, "results/native/README.md", calibrationTable.ReplaceAllStringFunc(string(page), func(old string) string {
+		found, made := calibrationTable.FindStringSubmatch(old), t.TempDir()
+		command := "calibrate -plot=" + filepath.Join(made, "agreement.svg") + " -o=" + filepath.Join(made, "fitted.toml")
+		for _, part := range []string{"pgo.csv", "installed.csv", "varied.csv"} {
+			if _, err := os.Stat(filepath.Join(found[2], part)); err == nil {
+				command += " " + filepath.Join(found[2], part)
+			}
+		}
+		printed := experiment(t, command)
+		for _, name := range []string{"agreement.svg", "fitted.toml"} {
+			text, err := os.ReadFile(filepath.Join(made, name))
+			require.NoError(t, err)
+			keepCurrent(t, filepath.Join(found[2], name), string(text))
+		}
+		return found[1] + "\n" + printed[strings.Index(printed, "| model |"):]
+	}))
 }
 
 // A console block starts with a command, and the rest is its output. The

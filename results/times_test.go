@@ -16,7 +16,7 @@ import (
 )
 
 // A table of each program's times follows a comment that holds a CSV, and then its columns as HEADING:BUILD/AGAINST.
-// The build best-bolt is the fastest of BOLT's sets on that program.
+// Another CSV among them serves the columns after it. The build best-bolt is the fastest of BOLT's sets on that program.
 var timesTable = regexp.MustCompile(`(<!-- times: (.*) -->\n)(?:\n(?:\|.*\n)+)?`)
 
 type timing struct{ seconds, margin float64 }
@@ -58,6 +58,10 @@ func timesOf(t *testing.T, args []string) string {
 	lines = append(lines, "| geometric mean |", "| its 95% interval |")
 	percent := func(logarithm float64) float64 { return 100 * math.Expm1(logarithm) }
 	for _, column := range args[1:] {
+		if strings.HasSuffix(column, ".csv") {
+			_, timings = readTimings(t, column)
+			continue
+		}
 		heading, pair, _ := strings.Cut(column, ":")
 		build, against, _ := strings.Cut(pair, "/")
 		lines[0], lines[1] = lines[0]+" "+strings.ReplaceAll(heading, "_", " ")+" |", lines[1]+"--:|"

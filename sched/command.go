@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/profile"
@@ -29,6 +30,9 @@ func Command() Scheduler {
 	}
 }
 
+// lingering is how long an answer may go on once the program has ended. A server that it started may hold the pipe for ever.
+const lingering = 3 * time.Second
+
 func runCommand(in *ProgramInput) (cfg.Layout, error) {
 	name := in.Params.Text("run")
 	path, _ := filepath.Abs(name) // never one on PATH: a study notes the file that it ran
@@ -36,23 +40,31 @@ func runCommand(in *ProgramInput) (cfg.Layout, error) {
 	if arg := in.Params.Text("arg"); arg != "" {
 		command.Args = append(command.Args, arg)
 	}
-	command.Stderr = os.Stderr
+	answer, printed := io.Pipe()
+	command.Stdout, command.Stderr, command.WaitDelay = printed, os.Stderr, lingering
 	question, inErr := command.StdinPipe()
-	answer, outErr := command.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, command.Start()); err != nil {
+	if err := cmp.Or(inErr, command.Start()); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
-	asked := make(chan error)
+	asked, exited := make(chan error), make(chan error)
 	go func() {
 		err := writeQuestion(question, in)
 		question.Close()
 		asked <- err
 	}()
+	go func() {
+		err := command.Wait()
+		printed.Close()
+		exited <- err
+	}()
 	layout, readErr := readAnswer(answer, in.Program)
-	if readErr != nil {
+	if answer.Close(); readErr != nil {
 		_ = command.Process.Kill() // it may have ended
 	}
-	exitErr, askErr := command.Wait(), <-asked
+	exitErr, askErr := <-exited, <-asked
+	if errors.Is(exitErr, exec.ErrWaitDelay) {
+		exitErr = nil
+	}
 	if _, isPipe := errors.AsType[*os.PathError](askErr); isPipe { // it need not read everything
 		askErr = nil
 	}

@@ -44,9 +44,22 @@ for f in dict.fromkeys([steps[s][0] for stretch in stretches for s in stretch] +
 	assert.NotEqual(t, rows[0]["icache_misses"], compare(t, "-baseline=source", "-sched=source", benchDir+"lisp.ir")[0]["icache_misses"])
 }
 
-func TestAWrongAnswerOfACommandFailsItsRow(t *testing.T) {
+func twoBlocks(t *testing.T) string {
 	graph := filepath.Join(t.TempDir(), "f.jsonl")
 	require.NoError(t, os.WriteFile(graph, []byte(`{"name":"f","blocks":[{"size":1,"count":1},{"size":1,"count":1}],"edges":[[0,1,1]]}`), 0o644))
+	return graph
+}
+
+func TestACommandMayLeaveAChildBehind(t *testing.T) {
+	// The child holds the answer's pipe for as long as the script's file is there, which is until this test ends.
+	rows := compare(t, twoBlocks(t), script(t, "sh", `
+while [ -e "$0" ]; do sleep 1; done 2>/dev/null &
+echo '{"function":"f","blocks":[0,1]}'`))
+	assert.Equal(t, "ok", rows[1]["status"])
+}
+
+func TestAWrongAnswerOfACommandFailsItsRow(t *testing.T) {
+	graph := twoBlocks(t)
 	for text, want := range map[string]string{
 		`exit 3`:                                "mine: exit status 3",
 		`true`:                                  "printed no layout",
@@ -82,4 +95,13 @@ func TestInferredRowsMergeWithOthers(t *testing.T) {
 	for _, row := range parseCSV(t, merged) {
 		assert.Equal(t, "flow", row["infer"])
 	}
+}
+
+func TestTimingsTellInferencesApart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "times.csv")
+	succeed(t, "-sched=hot", "-sample=100", "-infer=flow,none", "-time="+path, benchDir+"factor.ir")
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	rows := parseCSV(t, string(text))
+	assert.Equal(t, []string{"flow", "none"}, []string{rows[0]["infer"], rows[len(rows)-1]["infer"]})
 }

@@ -55,6 +55,7 @@ func WriteCSV(w io.Writer, c *Comparison) error {
 func WriteTimings(w io.Writer, timings []result.Timing) error {
 	settings := []*result.Column{
 		result.Commute, result.Nonlocal, result.ArgRegs, result.Regs, result.LeafFrames, result.Saves, result.Seed, result.Sample, result.TrainOn,
+		result.Infer, result.Match,
 	}
 	out := csvfile.NewWriter(w)
 	out.Write(append([]string{"program", "sched", "function", "blocks", "seconds"}, lists.Map(settings, (*result.Column).String)...)...)

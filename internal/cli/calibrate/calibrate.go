@@ -26,6 +26,7 @@ import (
 const (
 	buildError  = 0.01 // of a build's logarithm of time
 	factorRange = 3.0
+	unpriced    = 1.0 // the cycles that an event starts from, if the builds have it and the processor gives it no cost
 )
 
 // Cycles returns what a build costs.
@@ -48,16 +49,29 @@ func factorOf(event string) string {
 	return event
 }
 
+func happens(event string, programs []Program) bool {
+	return slices.ContainsFunc(programs, func(p Program) bool {
+		return slices.ContainsFunc(p.Builds, func(b Build) bool { return b.Events[event] > 0 })
+	})
+}
+
 // Fit returns the costs that best explain the programs' times.
 func Fit(programs []Program, start map[string]float64) (map[string]float64, error) {
+	if start[result.Instructions.Name] == 0 {
+		return nil, errors.New("the processor to start from needs a cost for instructions")
+	}
 	var factors []string
+	start = maps.Clone(start)
 	for _, event := range cpu.Events() {
+		if start[event.Name] == 0 && happens(event.Name, programs) {
+			start[event.Name] = unpriced
+		}
 		if name := factorOf(event.Name); name != "" && start[event.Name] > 0 && !slices.Contains(factors, name) {
 			factors = append(factors, name)
 		}
 	}
-	if factors == nil || start[result.Instructions.Name] == 0 {
-		return nil, errors.New("the processor to start from needs a cost for instructions, and one for some event")
+	if factors == nil {
+		return start, nil
 	}
 	costsAt := func(logs []float64) map[string]float64 {
 		costs := maps.Clone(start)

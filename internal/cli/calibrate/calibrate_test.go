@@ -42,6 +42,13 @@ func TestTheFitFindsKnownCostsAndLeavesOthersAlone(t *testing.T) {
 	assert.InDelta(t, 50, got["pages"], 0)
 }
 
+func TestTheFitPricesAnEventThatTheStartLeavesOut(t *testing.T) {
+	got, err := calibrate.Fit(timed(truth, truth, truth), map[string]float64{"instructions": 0.3, "btb_misses": 8})
+	require.NoError(t, err)
+	assert.InEpsilon(t, truth["itlb_misses"], got["itlb_misses"], 0.02)
+	assert.NotContains(t, got, "returns", "no build has any")
+}
+
 func TestAProgramIsPredictedByAFitThatNeverSawIt(t *testing.T) {
 	programs := timed(truth, start)
 	models, err := calibrate.Models(programs, start)

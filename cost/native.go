@@ -111,7 +111,7 @@ func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.
 		size     *uint8
 		long     uint8
 	}
-	short := make([]jump, 0, len(layout)) // a block seldom has more than one
+	short := make([]jump, 0, len(layout))                                  // a block seldom has more than one
 	sections, aligns := make([]int, len(layout)), make([]int, len(layout)) // by position
 	for i, s := range layout {
 		im.placed(s).Position, sections[i] = position+i, s.Section

@@ -55,7 +55,7 @@ type kinds struct {
 func (k *kinds) feed(steps []uint32) {
 	for batch := range slices.Chunk(steps, k.batchSteps) {
 		accesses := k.lines.Fetch(batch)
-		misses, fullMisses := k.cache.Feed(batch), k.full.Feed(accesses)
+		misses, fullMisses := k.cache.Table.Feed(accesses), k.full.Feed(accesses)
 		var lastMiss, lastBestMiss lru.Access
 		for _, a := range accesses {
 			step, kind := batch[a.At()], conflict

@@ -38,9 +38,12 @@ func TestKindsOfMissEqualTheirSlowTwins(t *testing.T) {
 	for line := range lineCount {
 		steps = append(steps, cfg.Step{Offset: line * lineSize, Size: lineSize, End: cfg.EndReturn})
 	}
-	for seed := range uint64(200) {
+	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		ways := 1 + r.IntN(4)
+		if seed >= 200 { // past 16 ways, a table is kept in another way
+			ways += 15
+		}
 		shape := cost.Geometry{Size: lineSize * ways * (1 + r.IntN(3)), Ways: ways, Line: lineSize}
 		plain, _ := cost.NewCache(shape)
 		full, _ := cost.NewCache(cost.Geometry{Size: shape.Size, Ways: shape.Size / lineSize, Line: lineSize})
@@ -65,7 +68,9 @@ func TestKindsOfMissEqualTheirSlowTwins(t *testing.T) {
 		}
 		simulator, err := shape.KindsModel().New(run)
 		require.NoError(t, err)
-		simulator.Feed(lines)
+		for batch := range slices.Chunk(lines, 1+r.IntN(1+r.IntN(len(lines)))) {
+			simulator.Feed(batch)
+		}
 		got := make([]int64, len(want))
 		for kind := range got {
 			for _, n := range run.Counts[kind] {

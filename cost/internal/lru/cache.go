@@ -3,16 +3,17 @@ package lru
 // A Cache is a table that takes steps. It gives what [Table.Feed] would for [Units.Fetch], but
 // passes over a step whose units are all there with two loads and two stores, and lists no access for it.
 type Cache struct {
+	Table *Table // feed this instead, if the accesses are listed anyway: a batch can be fetched only once
+
 	units  *Units
-	table  *Table
 	ends   []span // by step; see NewCache
 	misses []Access
 }
 
 // NewCache returns an empty one.
 func NewCache(u *Units, sets, ways int) *Cache {
-	c := &Cache{units: u, table: NewTable(u.Indexes, sets, ways)}
-	t := c.table.narrow
+	c := &Cache{units: u, Table: NewTable(u.Indexes, sets, ways)}
+	t := c.Table.narrow
 	if t == nil {
 		return c
 	}
@@ -33,9 +34,9 @@ func NewCache(u *Units, sets, ways int) *Cache {
 
 // Feed takes the next batch, and returns its misses, which are valid until the next call.
 func (c *Cache) Feed(steps []uint32) []Access {
-	t, misses := c.table.narrow, c.misses[:0]
+	t, misses := c.Table.narrow, c.misses[:0]
 	if t == nil {
-		return c.table.Feed(c.units.Fetch(steps))
+		return c.Table.Feed(c.units.Fetch(steps))
 	}
 	for at := c.skipHits(steps, 0); at < len(steps); at = c.skipHits(steps, at+1) {
 		s := c.ends[steps[at]]
@@ -58,7 +59,7 @@ func (c *Cache) Feed(steps []uint32) []Access {
 
 // skipHits returns the position of the first step from at on that may miss.
 func (c *Cache) skipHits(steps []uint32, at int) int {
-	t := c.table.narrow
+	t := c.Table.narrow
 	ends, wayOf, lastUse, now := c.ends, t.wayOf, t.lastUse, t.now
 	for ; uint(at) < uint(len(steps)); at++ {
 		s := &ends[steps[at]]

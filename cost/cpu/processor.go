@@ -220,7 +220,10 @@ func (f faultyKey) lineIn(text string) string {
 }
 
 // Limits keep a simulator small, and its cycles far from overflow.
-const maxEntries, maxWays, maxHistory, maxTables, maxCycles = 1 << 22, 1 << 10, 128, 8, 100_000
+const maxEntries, maxWays, maxHistory, maxTables = 1 << 22, 1 << 10, 128, 8
+
+// MaxCycles is the most that an event may cost.
+const MaxCycles = 100_000
 
 // Check reports why p cannot be simulated.
 func (p *Processor) Check() error {
@@ -261,7 +264,7 @@ func (p *Processor) Check() error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Cycles)) {
 		require(slices.ContainsFunc(Events(), func(e Event) bool { return e.Name == name }), "cycles."+name, "is no event")
-		require(0 <= p.Cycles[name] && p.Cycles[name] <= maxCycles, "cycles."+name, fmt.Sprint("must be from 0 to ", maxCycles))
+		require(0 <= p.Cycles[name] && p.Cycles[name] <= MaxCycles, "cycles."+name, fmt.Sprint("must be from 0 to ", MaxCycles))
 	}
 	return cmp.Or(faults...)
 }

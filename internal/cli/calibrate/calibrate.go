@@ -5,6 +5,10 @@
 // starting value times a factor, so none can turn negative. A factor of 3 or of
 // a third is as unlikely beforehand as an error of one point in one build, which
 // leaves a cost that the builds say little of near where it started.
+//
+// One point is only the usual error. Each program's own is unknown, which makes
+// its residuals Student's t. So a program whose times scatter by ten points
+// weighs about a hundredth as much, and noise cannot drag the costs along.
 package calibrate
 
 import (
@@ -25,6 +29,7 @@ import (
 
 const (
 	buildError  = 0.01 // of a build's logarithm of time
+	freedom     = 4    // how many builds' worth of trust there is in buildError
 	factorRange = 3.0
 	unpriced    = 1.0 // the cycles that an event starts from, if the builds have it and the processor gives it no cost
 )
@@ -74,7 +79,7 @@ func Fit(programs []Program, start map[string]float64) (map[string]float64, erro
 		costs := maps.Clone(start)
 		for event := range costs {
 			if i := slices.Index(factors, factorOf(event)); i >= 0 {
-				costs[event] *= math.Exp(logs[i])
+				costs[event] = min(costs[event]*math.Exp(logs[i]), cpu.MaxCycles)
 			}
 		}
 		return costs
@@ -89,7 +94,9 @@ func Fit(programs []Program, start map[string]float64) (map[string]float64, erro
 			for i := range p.Builds {
 				residuals[i] = math.Log(p.Builds[i].Cycles(costs) / p.Builds[i].Seconds)
 			}
-			sum += stat.PopVariance(residuals, nil) * float64(len(residuals)) / (buildError * buildError)
+			builds := float64(len(residuals))
+			squares := builds * stat.PopVariance(residuals, nil) / (buildError * buildError)
+			sum += (freedom + builds - 1) * math.Log1p(squares/freedom)
 		}
 		return sum
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/cli/calibrate"
 	"github.com/tracesched/tracesched/internal/result"
 )
@@ -47,6 +48,48 @@ func TestTheFitPricesAnEventThatTheStartLeavesOut(t *testing.T) {
 	require.NoError(t, err)
 	assert.InEpsilon(t, truth["itlb_misses"], got["itlb_misses"], 0.02)
 	assert.NotContains(t, got, "returns", "no build has any")
+}
+
+// scattered returns a program like timed's, whose times are off by about 30%.
+func scattered(seed uint64) calibrate.Program {
+	r, p := rand.New(rand.NewPCG(seed, 2)), timed(truth)[0]
+	for i := range p.Builds {
+		p.Builds[i].Events["pages"] = 0.1 * r.Float64()
+		p.Builds[i].Seconds *= math.Exp(0.3 * r.NormFloat64())
+	}
+	return p
+}
+
+// Ten builds may follow an event by chance, so single fits do stray.
+func TestNoiseMostlyLeavesTheCostsNearTheirStart(t *testing.T) {
+	near := 0
+	for seed := range uint64(100) {
+		got, err := calibrate.Fit([]calibrate.Program{scattered(seed)}, start)
+		require.NoError(t, err)
+		farthest := 1.0
+		for event, was := range start {
+			farthest = max(farthest, got[event]/was, was/got[event])
+		}
+		if farthest < 5 {
+			near++
+		}
+	}
+	assert.Greater(t, near, 75)
+}
+
+func TestANoisyProgramDoesNotSpoilQuietOnes(t *testing.T) {
+	for seed := range uint64(20) {
+		got, err := calibrate.Fit(append(timed(truth, truth), scattered(seed)), start)
+		require.NoError(t, err)
+		assert.InEpsilon(t, truth["btb_misses"], got["btb_misses"], 0.02, "seed %d", seed)
+	}
+}
+
+func TestNoCostPassesTheLimitOfAProcessorFile(t *testing.T) {
+	programs := timed(map[string]float64{"instructions": 1000, "btb_misses": 3 * cpu.MaxCycles})
+	got, err := calibrate.Fit(programs, map[string]float64{"instructions": 1000, "btb_misses": cpu.MaxCycles / 2})
+	require.NoError(t, err)
+	assert.InDelta(t, cpu.MaxCycles, got["btb_misses"], 0)
 }
 
 func TestAProgramIsPredictedByAFitThatNeverSawIt(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tracesched/tracesched/cfg"
 	"github.com/tracesched/tracesched/internal/binary"
-	"github.com/tracesched/tracesched/internal/binary/isa"
 )
 
 // EndingBytes returns the size of block b if it falls into a successor, and if it jumps there instead.
@@ -98,73 +97,3 @@ func (im *Image) moveTo(layout cfg.Layout, start int) {
 	}
 }
 
-// maxRounds bounds a chain of jumps of which each pushes the next out of reach. After it, all are long.
-const maxRounds = 40
-
-// relax places blocks from address 0. As an assembler does, it starts with every
-// jump short, and lengthens those that do not reach until none is left.
-func (im *Image) relax(set *isa.Set, layout cfg.Layout, position int, train cfg.Profile) {
-	shortJump, longJump, longBranch := uint8(set.ShortJump), uint8(set.LongJump), uint8(set.LongBranch)
-	blocks := make([]*Placed, len(layout))
-	type jump struct {
-		from, to *Placed
-		size     *uint8
-		long     uint8
-	}
-	short := make([]jump, 0, len(layout))                                  // a block seldom has more than one
-	sections, aligns := make([]int, len(layout)), make([]int, len(layout)) // by position
-	for i, s := range layout {
-		im.placed(s).Position, sections[i] = position+i, s.Section
-		if aligns[i] = max(s.Align, 1); s.Block == 0 {
-			aligns[i] = max(aligns[i], im.Program.Funcs[s.Func].Align)
-		}
-	}
-	for i, s := range layout {
-		g, b := im.Program.Funcs[s.Func], im.placed(s)
-		loaded := g.Loaded[s.Block]
-		*b = Placed{Ending: g.Ending(s.Block, nextBlock(layout, i), train.Of(s.Func)), Position: position + i, Trace: s.Trace}
-		blocks[i], b.Size = b, g.Blocks[s.Block].Size-int(loaded.Branch+loaded.Jump)
-		add := func(edge int, size *uint8, long uint8) {
-			if edge == cfg.None {
-				return
-			}
-			to := &im.Blocks[s.Func][g.Edges[edge].To]
-			if *size = long; sections[to.Position-position] == s.Section { // only the linker knows the way to another
-				*size, short = shortJump, append(short, jump{b, to, size, long})
-			}
-			b.Size += int(*size)
-		}
-		add(b.Branch, &b.BranchSize, longBranch)
-		add(b.Jump, &b.JumpSize, longJump)
-	}
-	var grown []jump
-	for round, before := 0, -1; len(short) != before; round++ {
-		assignAddresses(aligns, blocks, set.LongestNop)
-		before, grown = len(short), grown[:0]
-		short = slices.DeleteFunc(short, func(j jump) bool {
-			end := j.from.Addr + j.from.Size
-			if j.size == &j.from.BranchSize {
-				end -= int(j.from.JumpSize)
-			}
-			if distance := j.to.Addr - end; -set.ShortReach <= distance && distance < set.ShortReach && round < maxRounds {
-				return false
-			}
-			grown = append(grown, j)
-			return true
-		})
-		for _, j := range grown {
-			*j.size, j.from.Size = j.long, j.from.Size+int(j.long-shortJump)
-		}
-	}
-}
-
-func assignAddresses(aligns []int, blocks []*Placed, longestNop int) {
-	addr := 0
-	for i, b := range blocks {
-		b.Addr, b.Padding = addr, 0
-		if i+1 < len(blocks) {
-			b.Padding = -(addr + b.Size) & (aligns[i+1] - 1)
-		}
-		b.nops, addr = uint16((b.Padding+longestNop-1)/longestNop), addr+b.Size+b.Padding
-	}
-}

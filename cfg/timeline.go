@@ -9,7 +9,7 @@ import (
 // It holds all of a short run, and evenly spaced stretches of a long one.
 type Timeline struct {
 	Steps []Step
-	// Stretches are unbroken sequences of indexes into Steps, the earliest first.
+	// Stretches are unbroken sequences of indexes into Steps, the earliest first. Several runs lie end to end in them.
 	Stretches [][]uint32
 	Length    int64 // the steps of the whole run, kept or not
 	// FirstTouches has, for each training run, the functions that ran, in the order of their first steps. It is never a sample.

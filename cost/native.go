@@ -96,4 +96,3 @@ func (im *Image) moveTo(layout cfg.Layout, start int) {
 		im.placed(s).Addr += start
 	}
 }
-

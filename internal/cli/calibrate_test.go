@@ -67,6 +67,15 @@ func TestEachTimingHasItsOwnClock(t *testing.T) {
 	assert.Equal(t, printed, calibrated(t, first, second(3)))
 }
 
+func TestAProgramOnTwoInputsIsLeftOutAsOne(t *testing.T) {
+	printed := calibrated(t, timedBuilds(t, func(cell func(string) *string) bool {
+		*cell("program"), *cell("ref") = "perl", *cell("program")+".pl"
+		return true
+	}))
+	assert.Contains(t, printed, "32 timed builds of 1 program,")
+	assert.NotContains(t, printed, "fitted on the other programs")
+}
+
 func TestCalibrationSaysWhatItCannotUse(t *testing.T) {
 	output := "-o=" + filepath.Join(t.TempDir(), "p.toml")
 	status, stdout, stderr := run(t.Context(), nil, "calibrate", output, "-cpu=zen3", timedBuilds(t, func(cell func(string) *string) bool {

@@ -20,7 +20,7 @@ type Build struct {
 }
 
 // A Program is the builds of one timing, the one that they were timed against first.
-// A program that was timed twice is two of the same name, since the clock may have changed.
+// A program that was timed twice, or on two inputs, is two of the same name, which are left out of a fit together.
 type Program struct {
 	Name   string
 	Builds []Build
@@ -40,13 +40,11 @@ func timings(file result.Results) (rows []*result.Row, keys []string) {
 	for i := range file.Rows {
 		row := &file.Rows[i]
 		if seconds, _ := row.Number(result.Seconds); seconds > 0 && !strings.HasSuffix(row.Text(result.Sched), "-copy") {
-			rows, keys = append(rows, row), append(keys, fmt.Sprint(nameOf(row), row.Text(result.TimedAgainst), baselines[row.Key(settings)]))
+			rows, keys = append(rows, row), append(keys, fmt.Sprintln(row.Text(result.Program), row.Text(result.Ref), row.Text(result.TimedAgainst), baselines[row.Key(settings)]))
 		}
 	}
 	return rows, keys
 }
-
-func nameOf(row *result.Row) string { return row.Text(result.Program) + " on " + row.Text(result.Ref) }
 
 // Programs returns the timed builds that have the processor's events, and how many have only another's.
 // The files are not merged, since two may hold other builds or other timings under the same names.
@@ -59,7 +57,7 @@ func Programs(files []result.Results, processor *cpu.Processor) (programs []Prog
 	}
 	places, isUsed, builds := map[string]int{}, map[string]bool{}, 0
 	for i, row := range rows {
-		name, timing, build := nameOf(row), keys[i], keys[i]+" "+row.Text(result.Sched)
+		name, timing, build := row.Text(result.Program), keys[i], keys[i]+" "+row.Text(result.Sched)
 		if isUsed[build] {
 			continue
 		}

@@ -62,8 +62,11 @@ func happens(event string, programs []Program) bool {
 
 // Fit returns the costs that best explain the programs' times.
 func Fit(programs []Program, start map[string]float64) (map[string]float64, error) {
+	if start[result.Instructions.Name] == 0 {
+		return nil, errors.New("the processor to start from needs a cost for instructions")
+	}
 	var factors []string
-	hasScale, start := start[result.Instructions.Name] > 0, maps.Clone(start)
+	start = maps.Clone(start)
 	for _, event := range cpu.Events() {
 		if start[event.Name] == 0 && happens(event.Name, programs) {
 			start[event.Name] = unpriced
@@ -72,8 +75,8 @@ func Fit(programs []Program, start map[string]float64) (map[string]float64, erro
 			factors = append(factors, name)
 		}
 	}
-	if factors == nil || !hasScale {
-		return nil, errors.New("the processor to start from needs a cost for instructions, and the builds some event")
+	if factors == nil {
+		return nil, errors.New("the builds have no event to fit a cost to")
 	}
 	costsAt := func(logs []float64) map[string]float64 {
 		costs := maps.Clone(start)

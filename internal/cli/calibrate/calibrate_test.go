@@ -50,6 +50,11 @@ func TestTheFitPricesAnEventThatTheStartLeavesOut(t *testing.T) {
 	assert.NotContains(t, got, "returns", "no build has any")
 }
 
+func TestAFitNeedsAScale(t *testing.T) {
+	_, err := calibrate.Fit(timed(truth), nil)
+	assert.ErrorContains(t, err, "needs a cost for instructions")
+}
+
 // scattered returns a program like timed's, whose times are off by about 30%.
 func scattered(seed uint64) calibrate.Program {
 	r, p := rand.New(rand.NewPCG(seed, 2)), timed(truth)[0]

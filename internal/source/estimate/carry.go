@@ -83,6 +83,7 @@ func (c *carrying) carry(f *function) (matched int64) {
 			add(&m.ran[first], f.ran[f.code.Index(was.Offset)])
 		}
 		c.carryCalls(f, old, m.function, new)
+		carryExits(f, was, m.function, is)
 	}
 	return matched
 }
@@ -109,6 +110,25 @@ func (c *carrying) carryBranch(f *function, was *binary.Block, m *match, is *bin
 	add(&m.ran[j], f.ran[i])
 	add(&m.taken[j], taken)
 	return true
+}
+
+// carryExits carries the conditional jumps out of the function, as to f.cold. They end no block.
+func carryExits(from *function, was *binary.Block, to *function, is *binary.Block) {
+	exits := func(f *function, k *binary.Block) (all []int) {
+		for i, end := f.body(k); i < end; i++ {
+			if f.decode(i).Transfer == cfg.NotTaken {
+				all = append(all, i)
+			}
+		}
+		return all
+	}
+	old, new := exits(from, was), exits(to, is)
+	for nth := 0; len(old) == len(new) && nth < len(old); nth++ {
+		i, j := old[nth], new[nth]
+		if a, b := from.set.Essence(from.bytes(i)), to.set.Essence(to.bytes(j)); a.Operation == b.Operation && a.IsNegated == b.IsNegated {
+			add(&to.taken[j], from.taken[i])
+		}
+	}
 }
 
 // carryCalls carries what the graph does not have: the targets of pointers, and of the linker's stubs.

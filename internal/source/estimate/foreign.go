@@ -1,16 +1,9 @@
 package estimate
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
-	"os"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/tracesched/tracesched/cfg"
-	"github.com/tracesched/tracesched/internal/binary"
 	"github.com/tracesched/tracesched/internal/source/foreign"
 	"github.com/tracesched/tracesched/internal/source/recording"
 	"github.com/tracesched/tracesched/profile/infer"
@@ -26,6 +19,7 @@ type fitting struct {
 	// locate also returns the object that a place should be in, or nil.
 	locate        func(foreign.Place) (*object, recording.Address)
 	fits, misfits map[*object]int64
+	hasBranches   bool // some run ends in a conditional one
 }
 
 // AddProfile adds another tool's profile. It refuses one of another program or build.
@@ -84,6 +78,8 @@ func (t *fitting) check(p *foreign.Profile) error {
 	}
 	if len(t.fits) == 0 {
 		return fmt.Errorf("%s has no counts in the code of %s", p.Name, t.objects[0].Name)
+	} else if len(p.Runs) > 0 && !t.hasBranches { // each between two calls would pass for not taken
+		return fmt.Errorf("%s: its stacks have no conditional branch: record them with -b", p.Name)
 	}
 	return nil
 }
@@ -100,6 +96,7 @@ func (t *fitting) addRun(f *function, last int, run foreign.Run, count int64) (f
 	for i := first; i < last && isStraight; i++ {
 		isStraight = f.decode(i).Transfer <= cfg.NotTaken
 	}
+	t.hasBranches = t.hasBranches || f.decode(last).Transfer == cfg.NotTaken
 	if fits = f.mayLead(last, target); fits && isStraight {
 		f.addRun(first, last, count)
 		f.addExit(last, true, target, count)
@@ -167,101 +164,4 @@ func (t *fitting) endsBlock(f *function, i int, target recording.Address) bool {
 		}
 	}
 	return own == f && i == next
-}
-
-// locateByFile pairs perf's files with the objects by their names. The first object must be among them, by its name or its code.
-func (e *Evidence) locateByFile(p *foreign.Profile) (func(foreign.Place) (*object, recording.Address), error) {
-	objects, paths := map[string]*object{}, slices.Sorted(maps.Keys(p.Files))
-	isFirst := func(file string) bool { return path.Base(file) == e.objects[0].Name }
-	if !slices.ContainsFunc(paths, isFirst) {
-		isFirst = func(file string) bool { return hashOf(file) == e.objects[0].Hash }
-	}
-	hasFirst := false
-	for _, file := range paths {
-		i := slices.IndexFunc(e.objects, func(o *object) bool { return o.Name == path.Base(file) && o.Hash != "" })
-		if isFirst(file) {
-			i, hasFirst = 0, true
-		} else if i < 0 {
-			continue
-		}
-		o := e.objects[i]
-		if isWanted, err := e.load(o, file); err != nil {
-			return nil, err
-		} else if !isWanted {
-			continue
-		}
-		if theirs, ours := p.Files[file], o.file.BuildID(); theirs != "" && ours != "" && !strings.HasPrefix(theirs, ours) { // perf pads a short one
-			return nil, fmt.Errorf("it is a profile of another build of %s: that has the build id %s, and %s has %s", o.Name, theirs, o.file.Path, ours)
-		}
-		objects[file] = o
-	}
-	if !hasFirst {
-		return nil, fmt.Errorf("it is a profile of another program: none of its processes loaded %s", e.objects[0].Name)
-	}
-	return func(at foreign.Place) (*object, recording.Address) {
-		o := objects[at.In]
-		if o != nil {
-			if offset, isCode := o.file.OffsetOf(at.Offset); isCode {
-				return o, o.address(offset)
-			}
-		}
-		return o, nowhere
-	}, nil
-}
-
-// hashOf is empty for what is no binary.
-func hashOf(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	data, _ := os.ReadFile(path) // then it is none
-	file, err := binary.Read(path, bytes.NewReader(data))
-	if err != nil {
-		return ""
-	}
-	return file.Hash
-}
-
-// locateBySymbol takes the object that has most of the profile's symbols.
-func (e *Evidence) locateBySymbol(p *foreign.Profile) (func(foreign.Place) (*object, recording.Address), error) {
-	isNamed := map[string]bool{}
-	note := func(at foreign.Place) {
-		name, _, _ := strings.Cut(at.In, "/")
-		isNamed[name] = true
-	}
-	for at := range p.Samples {
-		note(at)
-	}
-	for edge := range p.Edges {
-		note(edge.From)
-	}
-	o, most := e.objects[0], 0
-	for _, other := range e.objects {
-		named := 0
-		for _, f := range other.Funcs {
-			if slices.ContainsFunc(f.Symbols, func(name string) bool { return isNamed[name] }) {
-				named++
-			}
-		}
-		if named > most {
-			o, most = other, named
-		}
-	}
-	if isWanted, err := e.load(o, ""); err != nil {
-		return nil, err
-	} else if !isWanted {
-		return nil, fmt.Errorf("it is a profile of %s, which -objects leaves out", o.Name)
-	}
-	names, err := foreign.ReadBoltNames(o.file.ELF)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", o.file.Path, err)
-	}
-	return func(at foreign.Place) (*object, recording.Address) {
-		if start, isKnown := names.Addresses[at.In]; isKnown {
-			return o, o.address(start + int(at.Offset) - o.file.Origin)
-		} else if at.In != "" {
-			return o, nowhere
-		}
-		return nil, nowhere
-	}, nil
 }

@@ -49,7 +49,10 @@ func (f *function) sampledCount(first, end int) (count int64, weight float64) {
 		samples, chances, silence = samples+float64(f.samples[i]), chances+chance, silence+chance
 	}
 	if samples == 0 {
-		return 0, max(silence, silentFirst)
+		if first == 0 { // a sample that is charged for the call still shows that the function ran
+			count = min(f.samples[0], 1)
+		}
+		return count, max(silence, silentFirst)
 	}
 	return int64(math.Ceil(samples * perSample / chances)), chances / (1 + samples/float64(enoughSamples*(end-first)))
 }

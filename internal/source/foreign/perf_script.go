@@ -14,7 +14,7 @@ import (
 // RecordMark starts the name of each event that is no sample. Samples mean nothing without some.
 const RecordMark = "PERF_RECORD_"
 
-const scriptAdvice = "perf script -G -F pid,ip,brstack --show-mmap-events --show-task-events"
+const scriptAdvice = "perf script -G -F pid,event,ip,brstack --show-mmap-events --show-task-events"
 
 var (
 	mapLine   = regexp.MustCompile(`PERF_RECORD_MMAP2? (-?\d+)/-?\d+: \[(\w+)\((\w+)\) @ (\w+)(?: <(\w+)>)?[^\]]*\]: (\S+) (.*)$`)

@@ -60,6 +60,13 @@ func checkRewritten(t *testing.T, training, program string) {
 	assert.Less(t, compare(t, count+"fast.rec")[0].number(t, "taken"), compare(t, count+program+".rec")[0].number(t, "taken"), training)
 }
 
+// graphOf returns a function's line of a .jsonl file.
+func graphOf(t *testing.T, graphs, name string) string {
+	_, rest, found := strings.Cut(graphs, `{"name":"`+name+`"`)
+	require.True(t, found, name)
+	return strings.SplitN(rest, "\n", 2)[0]
+}
+
 func TestCountsComeBackWholeFromAnFdata(t *testing.T) {
 	enter(t)
 	machine(t, "gcc", "prog")
@@ -67,12 +74,7 @@ func TestCountsComeBackWholeFromAnFdata(t *testing.T) {
 	exact, _ := succeed(t, "profile -objects=main prog.rec")
 	again, _ := succeed(t, "profile -profile=p.fdata prog")
 	for _, name := range []string{"update", "scramble", "step", "leaf", "leaving", "leaving.cold"} {
-		find := func(graphs string) string {
-			_, rest, found := strings.Cut(graphs, `{"name":"`+name+`"`)
-			require.True(t, found)
-			return strings.SplitN(rest, "\n", 2)[0]
-		}
-		assert.Equal(t, find(exact), find(again), name)
+		assert.Equal(t, graphOf(t, exact, name), graphOf(t, again, name), name)
 	}
 	checkRewritten(t, "-profile=p.fdata", "prog")
 
@@ -99,8 +101,8 @@ func TestBoltAndWeTakeEachOthersProfiles(t *testing.T) {
 	assert.InDelta(t, 1, gainKept(t, "-profile=theirs.fdata", "prog.rec"), 0.01)
 }
 
-// sample writes what perf would have printed for a recording of prog: plain samples, or stacks of 16 branches.
-func sample(t *testing.T, path string, hasStacks bool) {
+// sample writes what perf would have printed for a recording of prog: plain samples, with stacks of 16 branches of the given kinds.
+func sample(t *testing.T, path string, isStacked func(cfg.Transfer) bool) {
 	r, text := header(t, "prog.rec"), ""
 	for _, o := range r.Objects {
 		data, err := os.ReadFile(o.Path)
@@ -123,7 +125,7 @@ func sample(t *testing.T, path string, hasStacks bool) {
 	require.NoError(t, r.Replay(t.Context(), "prog.rec", stream, func(ranges []uint32) {
 		for _, i := range ranges {
 			ran := &r.Ranges[i]
-			if ran.Transfer > cfg.NotTaken && ran.Target.Object != cfg.None {
+			if isStacked(ran.Transfer) && ran.Target.Object != cfg.None {
 				stack = slices.Insert(stack[:min(len(stack), 15)], 0, fmt.Sprintf("%#x/%#x/P/-/-/0", address(ran.End())-int(ran.Last), address(ran.Target)))
 			}
 			if nth := random.IntN(300); nth < ran.Instructions {
@@ -132,9 +134,7 @@ func sample(t *testing.T, path string, hasStacks bool) {
 					in, _ := binary.SetNamed("").Decode(f.Code[at.Offset-f.Offset:])
 					at.Offset += in.Size
 				}
-				if lines = append(lines, fmt.Sprintf("7 %x ", address(at))); hasStacks {
-					lines[len(lines)-1] += strings.Join(stack, " ")
-				}
+				lines = append(lines, fmt.Sprintf("7 cycles:u: %x %s", address(at), strings.Join(stack, " ")))
 			}
 		}
 	}))
@@ -144,8 +144,10 @@ func sample(t *testing.T, path string, hasStacks bool) {
 func TestSamplesTrainAStrippedProgram(t *testing.T) {
 	enter(t)
 	machine(t, "gcc -s", "prog")
-	sample(t, "stacks.txt", true)
-	sample(t, "plain.txt", false)
+	sample(t, "stacks.txt", func(kind cfg.Transfer) bool { return kind > cfg.NotTaken })
+	sample(t, "plain.txt", func(cfg.Transfer) bool { return false })
+	sample(t, "calls.txt", cfg.Transfer.IsCall)
+	refused(t, "-profile=calls.txt prog", "calls.txt: its stacks have no conditional branch")
 	assert.Greater(t, gainKept(t, "-profile=stacks.txt", "prog.rec"), 0.98)
 	assert.Greater(t, gainKept(t, "-profile=plain.txt", "prog.rec"), 0.7)
 	checkRewritten(t, "-profile=stacks.txt", "prog")
@@ -158,6 +160,19 @@ func TestSamplesTrainAStrippedProgram(t *testing.T) {
 		refused(t, "optimize -o fast -profile="+profile+" newer/prog", profile+" is a profile of another program, or of another build of prog")
 	}
 	refused(t, "-profile=plain.txt /bin/sh", "plain.txt: it is a profile of another program")
+
+	shell(t, `{ cat plain.txt; sed 's/^7 /8 /; s|7/7|8/8|; s|/prog$|/newer/prog|' plain.txt; } >namesake.txt`)
+	alone, _ := succeed(t, "profile -profile=plain.txt prog")
+	beside, _ := succeed(t, "profile -profile=namesake.txt prog")
+	assert.Equal(t, alone, beside)
+}
+
+func TestASampleOfItsEntryShowsThatAFunctionRan(t *testing.T) {
+	enter(t)
+	compile(t, "gcc", "machine.c", "prog")
+	require.NoError(t, os.WriteFile("p.fdata", []byte("no_lbr\n1 scramble/1 0 1000\n"), 0o644))
+	graphs, _ := succeed(t, "profile -profile=p.fdata prog")
+	assert.Regexp(t, `^,"blocks":\[{"size":\d+,"count":1\b`, graphOf(t, graphs, "scramble"))
 }
 
 func TestPerfsOwnFileIsRead(t *testing.T) {
@@ -206,6 +221,15 @@ func TestAnOlderBuildTrainsANewerOne(t *testing.T) {
 	study.Settings = map[string][]string{"match": {"broken"}}
 	_, err = tracesched.Run(t.Context(), study)
 	assert.ErrorContains(t, err, "matcher broken: the old function -1")
+}
+
+func TestAConditionalTailCallKeepsItsCountInANewerBuild(t *testing.T) {
+	enter(t)
+	compile(t, "gcc -DCALLS=8000", "tail_call.c", "old")
+	compile(t, "gcc -DCALLS=8001", "tail_call.c", "new")
+	succeed(t, "record -o old.rec -- ./old")
+	graphs, _ := succeed(t, "profile -stale -train=old.rec new")
+	assert.Contains(t, graphOf(t, graphs, "pick"), `"calls":[[0,"often",7000]]`)
 }
 
 func TestLinkersFollowAnOrderOfFunctions(t *testing.T) {

@@ -33,6 +33,13 @@ var prices = map[Quality]struct {
 	forward float64
 }{Counted: {0.05, 0.001}, Thinned: {30, 0.001}, Timed: {30, 0.7}}
 
+const (
+	// An edge's ceiling has this weight, where a count would have 1.
+	ceilingWeight = 0.5
+	// Ceilings show which branches are not taken, so the compiler's order then counts for less.
+	forwardUnderCeilings = 0.1
+)
+
 // multiples of an observed count are where the likelihood's slope is taken to change.
 var multiples = []float64{1.0 / 16, 1.0 / 4, 1.0 / 2, 3.0 / 4, 1, 4.0 / 3, 2, 4}
 
@@ -50,8 +57,17 @@ func likelihood(observed int64, weight float64, base int64) (cost mincost.Cost) 
 	return append(cost, mincost.Segment{Slope: base + int64(full)})
 }
 
+// ceiling is the [likelihood] of a count, but less flow than that is no worse.
+func ceiling(most, base int64) mincost.Cost {
+	cost := likelihood(most, ceilingWeight, base)
+	for i := range cost {
+		cost[i].Slope = max(cost[i].Slope, base)
+	}
+	return cost
+}
+
 func balance(g *cfg.Graph, seen *Observed) (*cfg.Counts, error) {
-	if slices.Max(slices.Concat(seen.Blocks, seen.Edges)) > maxInferred {
+	if slices.Max(slices.Concat(seen.Blocks, seen.Edges, seen.Ceilings)) > maxInferred {
 		return None().Complete(g, seen)
 	}
 	order, reachedBy := breadthFirst(g)
@@ -75,12 +91,19 @@ func network(g *cfg.Graph, seen *Observed, order, reachedBy []int) (arcs []minco
 		}
 	}
 	price := prices[seen.Quality]
+	if seen.Ceilings != nil {
+		price.forward = min(price.forward, forwardUnderCeilings)
+	}
 	for e, edge := range g.Edges {
 		base := int64(1) // so that no loop is free
 		if seen.Edges[e] == Unknown && g.Conditional(edge.From) && edge.To > edge.From+1 {
 			base += int64(price.forward * fullCost * weights[edge.From])
 		}
-		arcs = append(arcs, mincost.Arc{From: end(edge.From), To: start(edge.To), Cost: likelihood(seen.Edges[e], 1, base)})
+		cost := likelihood(seen.Edges[e], 1, base)
+		if seen.Edges[e] == Unknown && seen.Ceilings != nil {
+			cost = ceiling(seen.Ceilings[e], base)
+		}
+		arcs = append(arcs, mincost.Arc{From: end(edge.From), To: start(edge.To), Cost: cost})
 	}
 	free, leak := mincost.Cost{{}}, mincost.Cost{{Slope: int64(price.leak * fullCost)}}
 	for b := range g.Blocks {

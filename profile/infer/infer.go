@@ -20,7 +20,9 @@ type Observed struct {
 	// Weights are by block: how much its count says, where an edge's says 1. From samples of time,
 	// a long block says more than a short one. If its count only repeats its edges', it is 0.
 	Weights []float64
-	Quality Quality
+	// Ceilings are nil, or else by edge: about the most that it can have run, or Unknown. Samples at a jump's target give one.
+	Ceilings []int64
+	Quality  Quality
 }
 
 // A Quality says how far the known counts can be trusted.

@@ -43,6 +43,22 @@ func TestALightBlockGivesWayToHeavyOnes(t *testing.T) {
 	assert.Zero(t, counts.Blocks[2])
 }
 
+func TestACeilingHoldsAnEdgeDownAndNeverRaisesIt(t *testing.T) {
+	elseRuns := func(then, ceiling int64) int64 {
+		seen := &infer.Observed{
+			Blocks: []int64{10, 1000, then, unknown, 1000, 10}, Weights: []float64{9, 9, 0.1, 9, 9, 9}, Quality: infer.Thinned,
+			Edges: slices.Repeat([]int64{unknown}, 7), Ceilings: slices.Repeat([]int64{unknown}, 7),
+		}
+		seen.Ceilings[2] = ceiling
+		counts, err := infer.Flow().Apply(diamond(t), seen)
+		require.NoError(t, err)
+		return counts.Edges[2]
+	}
+	assert.EqualValues(t, 1000, elseRuns(0, unknown))
+	assert.InDelta(t, 200, elseRuns(0, 200), 70)
+	assert.EqualValues(t, 100, elseRuns(900, 800))
+}
+
 func TestWhatMayHaveRunIsNotCold(t *testing.T) {
 	counts := complete(t, []int64{0, 1000, unknown, unknown, 1000, 0}, 1, 1, 1, 1, 1, 1)
 	assert.Equal(t, []int64{1, 1000, 1000, 1, 1000, 0}, counts.Blocks, "the way to the loop, and the arm of which nothing is known")

@@ -20,7 +20,13 @@ func (e *Evidence) complete(f *function, inference infer.Inference) error {
 	}
 	code := f.withComputedEdges()
 	g, _ := code.Blocks.Graph(fmt.Sprintf("%s+%#x", f.object.Name, f.object.Origin+f.Offset), false) // the edges are distinct and in range
-	counts, err := inference.Apply(g, e.observe(f, code, g))
+	var seen *infer.Observed
+	if e.hasTime {
+		seen = f.observeSamples(e.sampler, g)
+	} else {
+		seen = f.observeCounts(code, g)
+	}
+	counts, err := inference.Apply(g, seen)
 	for b := 0; err == nil && b < len(code.Blocks); b++ {
 		if counts.Blocks[b] > 0 {
 			f.addRanges(code, g, counts, b)
@@ -49,21 +55,14 @@ func (f *function) withComputedEdges() *binary.Code {
 	return f.takeApart(binary.Observed{Computed: computed})
 }
 
-// observe puts a function's evidence in the terms of its graph.
-func (e *Evidence) observe(f *function, code *binary.Code, g *cfg.Graph) *infer.Observed {
+// observeCounts puts a function's evidence in the terms of its graph.
+func (f *function) observeCounts(code *binary.Code, g *cfg.Graph) *infer.Observed {
 	seen := &infer.Observed{
 		Blocks: make([]int64, len(g.Blocks)), Weights: slices.Repeat([]float64{1}, len(g.Blocks)),
 		Edges: slices.Repeat([]int64{infer.Unknown}, len(g.Edges)),
 	}
-	if e.hasTime {
-		seen.Quality = infer.Timed
-	}
 	for b, k := range code.Blocks {
 		first, end := code.Index(k.Offset), code.Index(k.End())
-		if e.hasTime {
-			seen.Blocks[b], seen.Weights[b] = f.sampledCount(first, end)
-			continue
-		}
 		seen.Blocks[b] = infer.Unknown
 		for i := first; i < end && seen.Blocks[b] == infer.Unknown; i++ {
 			seen.Blocks[b] = known(f.ran, i)

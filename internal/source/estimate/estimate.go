@@ -26,6 +26,7 @@ type Evidence struct {
 	hasTime   bool // samples of time, which cannot be added to counts
 	hasCounts bool
 	isStale   bool
+	sampler   *sampler // once all samples are there
 }
 
 // An Opener finds an object's file, perhaps at a path that a profile gives. It returns nil for one that is not wanted.
@@ -104,6 +105,7 @@ func (e *Evidence) Recording(inference infer.Inference) (*recording.Recording, e
 	for _, o := range e.objects {
 		waiting = append(waiting, slices.DeleteFunc(slices.Clone(o.funcs), func(f *function) bool { return f == nil || !f.hasEvidence() })...)
 	}
+	e.sampler = findSampler(waiting)
 	for len(waiting) > 0 {
 		if err := parallel.Try(len(waiting), func(i int) error { return e.complete(waiting[i], inference) }); err != nil {
 			return nil, err

@@ -2,33 +2,49 @@ package estimate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tracesched/tracesched/cfg"
-)
-
-// A sample of time does not fall on each instruction alike. It names the one after that which the processor waited
-// for, so these are the chances of an instruction, by what comes before it, where the mean is 1. They were
-// measured against the exact counts of four programs, with a timer on an AMD Zen 3, and were alike in all.
-const (
-	afterLoad  = 2.4
-	afterCall  = 1.2
-	afterOther = 0.6
-	firstOfAll = 0.3 // in its block
+	"github.com/tracesched/tracesched/profile/infer"
 )
 
 const (
 	// A block with as many samples as its chances add up to gets this count, which leaves room for fractions.
 	perSample = 1024
-	// A hot block's first instruction often has no sample at all, so its lack of one says next to nothing.
-	silentFirst = 0.05
+	// A block with no sample says at least this much.
+	leastSilence = 0.05
 	// A call of a function with no sample adds this to what a block's own lack says.
 	silentCallee = 3
 	// Beyond this many samples for each instruction, more tell how slow a block is, and not how often it ran.
 	enoughSamples = 2
 )
 
+// observeSamples is [function.observeCounts] for samples of time, which show no edge.
+func (f *function) observeSamples(s *sampler, g *cfg.Graph) *infer.Observed {
+	seen := &infer.Observed{
+		Blocks: make([]int64, len(g.Blocks)), Weights: make([]float64, len(g.Blocks)),
+		Edges: slices.Repeat([]int64{infer.Unknown}, len(g.Edges)), Quality: infer.Timed,
+	}
+	for b := range g.Blocks {
+		seen.Blocks[b], seen.Weights[b] = f.sampledCount(s, g, b)
+	}
+	if s.showsJumps {
+		seen.Ceilings = slices.Clone(seen.Edges)
+		for e, edge := range g.Edges {
+			if f.isJump(edge) && len(g.In(edge.To)) > 1 { // the count of a block with one way in says it already
+				atTarget := f.samples[f.code.Index(f.code.Blocks[edge.To].Offset)]
+				seen.Ceilings[e] = countOf(float64(atTarget), s.byPosition[jumpedTo].chance)
+			}
+		}
+	}
+	return seen
+}
+
+func countOf(samples, chances float64) int64 { return int64(math.Ceil(samples * perSample / chances)) }
+
 // sampledCount returns how often a block seems to have run, and how much that says.
-func (f *function) sampledCount(first, end int) (count int64, weight float64) {
+func (f *function) sampledCount(s *sampler, g *cfg.Graph, b int) (count int64, weight float64) {
+	first, end := f.code.Index(f.code.Blocks[b].Offset), f.code.Index(f.code.Blocks[b].End())
 	var samples, chances, silence float64
 	for i := first; i < end; i++ {
 		if f.decode(i).Transfer == cfg.DirectCall && f.object.isSilent(f.target(i).Offset) {
@@ -37,24 +53,20 @@ func (f *function) sampledCount(first, end int) (count int64, weight float64) {
 		if i == 0 && end > 1 { // it is charged for the call, which may take any time
 			continue
 		}
-		chance := afterOther
-		switch {
-		case i == first:
-			chance, silence = firstOfAll, silence-firstOfAll
-		case f.set.Loads(f.bytes(i - 1)):
-			chance = afterLoad
-		case f.decode(i - 1).Transfer.IsCall():
-			chance = afterCall
+		at := s.byPosition[f.position(g, b, i)]
+		chance := float64(at.trust * at.chance)
+		samples, chances = samples+float64(at.trust*float64(f.samples[i])), chances+chance
+		if i > first || s.showsJumps { // otherwise a hot block's first often has no sample at all
+			silence += chance
 		}
-		samples, chances, silence = samples+float64(f.samples[i]), chances+chance, silence+chance
 	}
 	if samples == 0 {
 		if first == 0 { // a sample that is charged for the call still shows that the function ran
 			count = min(f.samples[0], 1)
 		}
-		return count, max(silence, silentFirst)
+		return count, max(silence, leastSilence)
 	}
-	return int64(math.Ceil(samples * perSample / chances)), chances / (1 + samples/float64(enoughSamples*(end-first)))
+	return countOf(samples, chances), chances / (1 + samples/float64(enoughSamples*(end-first)))
 }
 
 // isSilent reports whether the function or the linker's stub at an offset has no sample.

@@ -34,9 +34,7 @@ start() {
 # rewrite FILE RECORDING SCHEDULER NEW writes NEW and NEW.log, and sets $moved and $share.
 # It fails if no function moved. The processor is named so that every machine makes the same file.
 rewrite() {
-	local flags=(-train="$2" -cpu=skylake -o "$4")
-	[[ $3 == default ]] || flags+=(-sched="$3")
-	"$experiment" optimize "${flags[@]}" "$1" 2>"$4.log" &&
+	"$experiment" optimize -train="$2" -sched="$3" -cpu=skylake -o "$4" "$1" 2>"$4.log" &&
 		read -r moved share < <(sed -nE 's/^moved ([1-9][0-9]*) functions? \(([0-9.]+)%.*/\1 \2/p' "$4.log")
 }
 

@@ -111,3 +111,18 @@ func TestAProcessorFileIsAnInput(t *testing.T) {
 	text, _ := os.ReadFile(mine)
 	assert.Contains(t, string(manifest), fmt.Sprintf("%x", sha256.Sum256(text)))
 }
+
+func TestADamagedHostFileIsNamed(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	path, err := cpu.HostPath()
+	require.NoError(t, err)
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	require.NoError(t, os.WriteFile(path, []byte("format =\n"), 0o666))
+	out := filepath.Join(t.TempDir(), "out")
+	for _, args := range [][]string{{"optimize", "-o", out, "--", "true"}, {"native", "-out", out, "-exe=true", "-train-args=a", "-ref-args=b"}} {
+		status, _, stderr := run(t.Context(), nil, args...)
+		assert.Equal(t, 1, status, args[0])
+		assert.Contains(t, stderr, path+":1", args[0])
+	}
+}

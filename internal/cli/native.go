@@ -34,7 +34,7 @@ type nativeFlags struct {
 	app *App
 	native.Options
 	program     native.Program
-	specText    string
+	specText    *string // nil unless it is given
 	suite       bool
 	trainStdins []string
 	trainArgs   [][]string
@@ -73,7 +73,10 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 		}
 		return err
 	})
-	flags.StringVar(&f.specText, "sched", optimize.DefaultLayout, "the `SCHEDULERS` whose layouts are timed")
+	flags.Func("sched", "the `SCHEDULERS` whose layouts are timed"+defaultLayouts, func(text string) error {
+		f.specText = &text
+		return nil
+	})
 	flags.StringVar(&f.Objects, "objects", "", "lay out the files with these `PATTERNS`, such as main,libLLVM* (default what -build makes, or the busiest beside the C library)")
 	rivals := strings.Join(append(native.BoltRivals(), native.ClangExtTSP), ", ")
 	flags.Func("rivals", "other `BUILDS`: "+rivals+", or bolt+OPTION=VALUE (default bolt and clang-exttsp, where they suit)", func(text string) error {
@@ -167,7 +170,8 @@ func (f *nativeFlags) programs(ctx context.Context, operands []string) ([]native
 	return []native.Program{p}, nil
 }
 
-func (f *nativeFlags) specs(text string) ([]sched.Spec, error) {
+func (f *nativeFlags) specs() ([]sched.Spec, error) {
+	text := *cmp.Or(f.specText, new(optimize.DefaultLayout(f.Sweep)))
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
@@ -176,7 +180,7 @@ func (f *nativeFlags) specs(text string) ([]sched.Spec, error) {
 
 func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	f.program.Train = f.trainings()
-	if err := f.check(operands); err != nil {
+	if err := cmp.Or(f.check(operands), optimize.CheckAim(f.Sweep)); err != nil {
 		return err
 	}
 	if f.Resume = f.Resume || f.Retime; f.isAuto {
@@ -185,7 +189,7 @@ func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 		f.Clock.Precision = 0
 	}
 	var specErr, outErr error
-	f.Specs, specErr = f.specs(f.specText)
+	f.Specs, specErr = f.specs()
 	f.Out, outErr = filepath.Abs(f.Out)
 	f.Out = overwrite.Resolved(f.Out) // the recorder names files without links
 	programs, err := f.programs(ctx, operands)

@@ -27,6 +27,8 @@ import (
 	"github.com/tracesched/tracesched/sched"
 )
 
+const defaultLayouts = " (default " + optimize.Searched + " if -cpu is a Zen, or else " + optimize.LikeBolt + ")"
+
 // An optimizer is the form optimize.
 type optimizer struct {
 	app    *App
@@ -40,7 +42,7 @@ type optimizer struct {
 
 func defineOptimize(app *App, flags *flag.FlagSet) action {
 	o := &optimizer{app: app, inputs: request.Inputs{Methods: app.Methods}}
-	specText := flags.String("sched", optimize.DefaultLayout, "the `SCHEDULER` that lays the code out")
+	specText := flags.String("sched", "", "the `SCHEDULER` that lays the code out"+defaultLayouts)
 	flags.StringVar(&o.output, "o", "", "write the new executable or library to `FILE`")
 	flags.StringVar(&o.exe, "exe", "", "of a command's processes, take one of the program with this `NAME` (default the one that did the most work)")
 	flags.BoolVar(&o.inputs.Crashed, "crashed", false, "take recordings of runs that a fault killed")
@@ -69,7 +71,10 @@ func defineOptimize(app *App, flags *flag.FlagSet) action {
 		if err := app.Methods.Check(&o.sweep); err != nil {
 			return request.UsageError{Err: err}
 		}
-		if o.spec, err = app.catalog.ParseSpec("sched", *specText); err != nil {
+		if err := optimize.CheckAim(o.sweep); err != nil {
+			return err
+		}
+		if o.spec, err = app.catalog.ParseSpec("sched", cmp.Or(*specText, optimize.DefaultLayout(o.sweep))); err != nil {
 			return err
 		}
 		if isTrained {

@@ -4,6 +4,7 @@ package optimize
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tracesched/tracesched/cost/cpu"
 	"github.com/tracesched/tracesched/internal/result"
@@ -12,14 +13,34 @@ import (
 	"github.com/tracesched/tracesched/sched"
 )
 
-// DefaultLayout is the best by the clock.
-const DefaultLayout = "frontend"
+// The layouts that can be the default.
+const (
+	Searched = "frontend"
+	LikeBolt = "exttsp+split+funcs=cdsort+heat=entry+entries=64"
+)
+
+// DefaultLayout returns the best by the clock for the processor aimed at. The search's copies and inlined calls
+// have won only on AMD's. On Intel's Ice Lake they lost up to five points, where the model foretold a gain.
+func DefaultLayout(sweep setting.Sweep) string {
+	if slices.ContainsFunc([]string{"zen3", "zen4", "zen5"}, Aim(sweep).CPU.CountsLike) {
+		return Searched
+	}
+	return LikeBolt
+}
 
 // LineBytes is the unit by which a placement is shifted, so that the code keeps its cache lines.
 const LineBytes = 64
 
 // RecordedTraits are those of a recording.
 const RecordedTraits = setting.Runs | setting.Native | setting.Recorded
+
+// CheckAim must pass before [Aim], since this machine's calibrated file may be damaged.
+func CheckAim(sweep setting.Sweep) (err error) {
+	if sweep.First(RecordedTraits).CPU == nil {
+		_, err = cpu.Load(cpu.Host)
+	}
+	return err
+}
 
 // Aim returns the first of each setting. A real file aims at this machine's processor, unless another is named.
 func Aim(sweep setting.Sweep) setting.Values {

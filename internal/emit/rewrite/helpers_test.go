@@ -28,7 +28,7 @@ const forced = "random+inline=1000+promote+inline-by=chance"
 
 var layouts = []string{
 	"random", forced, "exttsp+split+funcs=cdsort+heat=entry",
-	"exttsp+inline=1000+promote+inline-by=chance+dup=20+split+align=32+entries=64", "locality", optimize.DefaultLayout,
+	"exttsp+inline=1000+promote+inline-by=chance+dup=20+split+align=32+entries=64", "locality", optimize.Searched,
 }
 
 // actAsCommand is the variable that makes the test binary the experiment command.
@@ -184,7 +184,7 @@ var frameCounts = regexp.MustCompile(`frames=\d+`)
 
 // requireSame lets a backtrace be shorter under a layout that may inline.
 func (f folder) requireSame(want, got outcome, layout string) {
-	if strings.Contains(layout, "inline") || layout == optimize.DefaultLayout {
+	if strings.Contains(layout, "inline") || layout == optimize.Searched {
 		want.stdout, got.stdout = frameCounts.ReplaceAllString(want.stdout, ""), frameCounts.ReplaceAllString(got.stdout, "")
 	}
 	for i, line := range strings.Split(got.stdout, "\n") {

@@ -23,6 +23,7 @@ import (
 //
 //	caches    misses of each layout in each cache
 //	aimed     several metrics of each layout, in the cache that it aims at
+//	misses    likewise, but only its misses
 //	programs  misses of each program, in the cache that the layout aims at
 var localityTable = regexp.MustCompile(`(<!-- seeds: (.*) -->\n)(?:\n(?:\|.*\n)+)?`)
 
@@ -138,6 +139,8 @@ func (g *grid) addRow(t *testing.T, view string, row record, rivals baselines) {
 		add(path.Base(row["program"]), size, "icache_misses")
 	case view == "caches" && stressed:
 		add(layout, size, "icache_misses")
+	case view == "misses" && aimed && stressed:
+		add(layout, "misses", "icache_misses")
 	case view == "aimed" && aimed && stressed:
 		for _, metric := range []string{"icache_misses", "taken", "code_bytes", "cycles"} {
 			add(layout, strings.TrimPrefix(metric, "icache_"), metric)

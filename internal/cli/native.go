@@ -171,16 +171,19 @@ func (f *nativeFlags) programs(ctx context.Context, operands []string) ([]native
 }
 
 func (f *nativeFlags) specs() ([]sched.Spec, error) {
-	text := *cmp.Or(f.specText, new(optimize.DefaultLayout(f.Sweep)))
-	if strings.TrimSpace(text) == "" {
+	switch {
+	case f.specText == nil:
+		return f.app.catalog.ParseSpecs(optimize.DefaultLayout(f.Sweep))
+	case strings.TrimSpace(*f.specText) == "":
 		return nil, nil
 	}
-	return f.app.catalog.ParseSpecs(text)
+	return f.app.catalog.ParseSpecs(*f.specText)
 }
 
 func (f *nativeFlags) run(ctx context.Context, operands []string) (err error) {
 	f.program.Train = f.trainings()
-	if err := cmp.Or(f.check(operands), optimize.CheckAim(f.Sweep)); err != nil {
+	_, aimErr := optimize.Aimed(f.Sweep) // the rows get a processor only if one is named
+	if err := cmp.Or(f.check(operands), aimErr); err != nil {
 		return err
 	}
 	if f.Resume = f.Resume || f.Retime; f.isAuto {

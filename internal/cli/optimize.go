@@ -71,7 +71,7 @@ func defineOptimize(app *App, flags *flag.FlagSet) action {
 		if err := app.Methods.Check(&o.sweep); err != nil {
 			return request.UsageError{Err: err}
 		}
-		if err := optimize.CheckAim(o.sweep); err != nil {
+		if o.sweep, err = optimize.Aimed(o.sweep); err != nil {
 			return err
 		}
 		if o.spec, err = app.catalog.ParseSpec("sched", cmp.Or(*specText, optimize.DefaultLayout(o.sweep))); err != nil {
@@ -136,9 +136,6 @@ func (o *optimizer) rewrite(ctx context.Context, path string) error {
 		} else if err := inputs.AddProfile(ctx, f); err != nil {
 			return err
 		}
-	}
-	if o.sweep.First(optimize.RecordedTraits).CPU == nil {
-		o.sweep = o.sweep.With(result.CPU, cpu.Host)
 	}
 	rewritten, err := source.LoadToRewrite(ctx, source.File{Name: path}, v, inputs)
 	if err != nil {

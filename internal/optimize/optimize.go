@@ -20,7 +20,7 @@ const (
 )
 
 // DefaultLayout returns the best by the clock for the processor aimed at. The search's copies and inlined calls
-// have won only on AMD's. On Intel's Ice Lake they lost up to five points, where the model foretold a gain.
+// have won in the mean only on AMD's. On Intel's Ice Lake they lost up to five points, where the model foretold a gain.
 func DefaultLayout(sweep setting.Sweep) string {
 	if slices.ContainsFunc([]string{"zen3", "zen4", "zen5"}, Aim(sweep).CPU.CountsLike) {
 		return Searched
@@ -34,20 +34,19 @@ const LineBytes = 64
 // RecordedTraits are those of a recording.
 const RecordedTraits = setting.Runs | setting.Native | setting.Recorded
 
-// CheckAim must pass before [Aim], since this machine's calibrated file may be damaged.
-func CheckAim(sweep setting.Sweep) (err error) {
-	if sweep.First(RecordedTraits).CPU == nil {
-		_, err = cpu.Load(cpu.Host)
+// Aimed returns the sweep with this machine's processor, unless it names another. That fails if the calibrated file is damaged.
+func Aimed(sweep setting.Sweep) (setting.Sweep, error) {
+	if sweep.First(RecordedTraits).CPU != nil {
+		return sweep, nil
 	}
-	return err
+	_, err := cpu.Load(cpu.Host)
+	return sweep.With(result.CPU, cpu.Host), err
 }
 
-// Aim returns the first of each setting. A real file aims at this machine's processor, unless another is named.
+// Aim returns the first of each setting, for a sweep that [Aimed] accepts.
 func Aim(sweep setting.Sweep) setting.Values {
-	if sweep.First(RecordedTraits).CPU == nil {
-		sweep = sweep.With(result.CPU, cpu.Host)
-	}
-	return sweep.First(RecordedTraits)
+	aimed, _ := Aimed(sweep)
+	return aimed.First(RecordedTraits)
 }
 
 // LayOut trains a scheduler, and lays out the new code.

@@ -39,8 +39,7 @@ func Aimed(sweep setting.Sweep) (setting.Sweep, error) {
 	if sweep.First(RecordedTraits).CPU != nil {
 		return sweep, nil
 	}
-	_, err := cpu.Load(cpu.Host)
-	return sweep.With(result.CPU, cpu.Host), err
+	return sweep.With(result.CPU, cpu.Host)
 }
 
 // Aim returns the first of each setting, for a sweep that [Aimed] accepts.

@@ -27,6 +27,8 @@ func TestTheSearchIsTheDefaultOnlyForAZen(t *testing.T) {
 		"zen3": optimize.Searched, "zen5": optimize.Searched, calibrated("zen4"): optimize.Searched,
 		"skylake": optimize.LikeBolt, "golden-cove": optimize.LikeBolt, calibrated("golden-cove"): optimize.LikeBolt,
 	} {
-		assert.Equal(t, want, optimize.DefaultLayout(new(setting.Sweep).With(result.CPU, processor)), processor)
+		sweep, err := new(setting.Sweep).With(result.CPU, processor)
+		require.NoError(t, err)
+		assert.Equal(t, want, optimize.DefaultLayout(sweep), processor)
 	}
 }

@@ -115,7 +115,8 @@ func TestSimulatedSplicesEqualTheRewrittenFile(t *testing.T) {
 				file = "libsplices.so"
 			}
 			f.must(build + "; experiment record -o train.rec -- ./program " + trained + "; experiment record -o ref.rec -- ./program " + unseen)
-			sweep := new(setting.Sweep).With(result.CPU, "zen3")
+			sweep, err := new(setting.Sweep).With(result.CPU, "zen3")
+			require.NoError(t, err)
 			v, inputs := optimize.Aim(sweep), source.Inputs{Recordings: []source.File{{Name: f.file("train.rec")}}}
 			r, err := source.LoadRewritten(source.File{Name: f.file("ref.rec")}, v, inputs, source.File{Name: f.file(file)})
 			require.NoError(t, err)

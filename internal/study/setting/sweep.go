@@ -103,10 +103,10 @@ func (w *Sweep) Without(c *result.Column) Sweep {
 	return without
 }
 
-// With returns a copy in which a setting that had no value has this one, which must be valid.
-func (w *Sweep) With(c *result.Column, value string) Sweep {
+// With returns a copy in which a setting that had no value has this one.
+func (w *Sweep) With(c *result.Column, value string) (Sweep, error) {
 	with := Sweep{maps.Clone(w.given), maps.Clone(w.seen)}
 	s, _ := Find(c.Name)
-	_ = with.Add(s, value)
-	return with
+	err := with.Add(s, value)
+	return with, err
 }

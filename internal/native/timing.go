@@ -236,7 +236,11 @@ func (f *field) conclude(timings []clock.Timing, original, control int, outcome 
 	if files == nil {
 		files = f.targets
 	}
-	if say(fmt.Sprintf("the fastest is %s, at %s against %s: %s", b.name, timings[fastest].Change, f.Baseline, strings.Join(files, " and "))); b.remake != "" {
+	lead := fmt.Sprintf("at %s against %s", timings[fastest].Change, f.Baseline)
+	if b.name == f.Baseline {
+		lead = "the baseline"
+	}
+	if say(fmt.Sprintf("the fastest is %s, %s: %s", b.name, lead, strings.Join(files, " and "))); b.remake != "" {
 		say("to make it again: " + b.remake)
 	}
 }

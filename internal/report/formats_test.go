@@ -30,6 +30,22 @@ func TestFailuresAndZerosShowInEveryFormat(t *testing.T) {
 	assert.Regexp(t, `zero,new,,ok,,,0,.*\nbad,base.*\nbad,new,,it trapped,,,,`, written(t, report.WriteCSV, c))
 }
 
+func TestATableGivesEachCauseOnceAndNoMeanOfNothing(t *testing.T) {
+	other := failed("bad", "other")
+	other.SetText(result.Status, "no layout")
+	text := written(t, report.WriteTable, compare(failed("bad", "base"), other, failed("bad", "new")))
+	assert.Regexp(t, `\nbad\n  base, new failed: it trapped\n  other failed: no layout\n$`, text)
+}
+
+func TestATableGivesSecondsThreeDigits(t *testing.T) {
+	for seconds, want := range map[float64]string{0.26: "0.260", 1.26: "1.26", 9.999: "10.0", 12.34: "12.3"} {
+		row := measured("p", "base", 1)
+		row.SetReal(result.Seconds, seconds)
+		c := report.Compare(result.Results{Columns: result.Builtin(), Rows: []result.Row{row}}, report.View{By: result.Sched, Metrics: []*result.Column{result.Seconds}})
+		assert.Contains(t, written(t, report.WriteTable, c), " "+want+"\n")
+	}
+}
+
 func TestMissingFunctionsAreNoted(t *testing.T) {
 	function := func(program, sched, name string) result.Row {
 		row := measured(program, sched, 1)

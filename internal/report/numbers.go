@@ -12,12 +12,12 @@ import (
 
 // compact writes x in at most 6 characters.
 func compact(x float64) string {
-	if 0 < x && x < 1 {
-		return strconv.FormatFloat(x, 'g', 3, 64)
-	}
 	if x < 999_999.5 {
-		if x == math.Trunc(x) || x >= 1000 {
+		switch {
+		case x == math.Trunc(x) || x >= 1000:
 			return strconv.FormatFloat(x, 'f', 0, 64)
+		case 0 < x && x < 10: // such as seconds, which need three digits
+			return fmt.Sprintf("%#.3g", x)
 		}
 		return strconv.FormatFloat(x, 'f', 1, 64)
 	}

@@ -79,12 +79,12 @@ func (t *textTable) paragraph(indent, text string) {
 
 func (t *textTable) subject(c *Comparison, s Subject) {
 	t.paragraph("", s.Name)
+	var failed []int
 	for i, row := range s.Rows {
-		if row == nil {
-			continue
+		if row.Failed() {
+			failed = append(failed, i)
 		}
-		if row.Text(result.Status) != result.OK {
-			t.paragraph("  ", fmt.Sprintf("%s failed: %s", c.Name(i), row.Text(result.Status)))
+		if row == nil || row.Failed() {
 			continue
 		}
 		t.row("  "+Printable(c.Name(i)), lists.Map(c.Metrics, func(metric *result.Column) string { return cell(row, s.Rows[0], metric) }))
@@ -92,9 +92,17 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 			t.paragraph("    ", "order: "+row.Text(result.Order))
 		}
 	}
+	cause := func(rival int) string { return s.Rows[rival].Text(result.Status) }
+	for _, alike := range lists.GroupBy(failed, cause) {
+		t.paragraph("  ", fmt.Sprintf("%s failed: %s", strings.Join(lists.Map(alike, c.Name), ", "), cause(alike[0])))
+	}
 }
 
 func (t *textTable) means(c *Comparison, s *Section) {
+	hasNumbers := func(row *result.Row) bool { return row != nil && !row.Failed() }
+	if !slices.ContainsFunc(s.Subjects, func(subject Subject) bool { return slices.ContainsFunc(subject.Rows, hasNumbers) }) {
+		return
+	}
 	t.paragraph("", "")
 	for _, note := range c.Omissions(s, c.Metrics...) {
 		t.paragraph("", note)

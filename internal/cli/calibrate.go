@@ -80,7 +80,10 @@ func defineCalibrate(app *App, flags *flag.FlagSet) action {
 		if timedOn := valuesIn(files, result.Processor); isForHost && len(timedOn) == 1 && timedOn[0] != clock.Processor() {
 			return usage(fmt.Sprintf("the builds were timed on %s, and -cpu=host is for %s: give -o", timedOn[0], clock.Processor()))
 		}
-		return app.calibrate(ctx, files, *startName, *path, *plot)
+		if err = app.calibrate(ctx, files, *startName, *path, *plot); err == nil && isForHost {
+			app.warn(fmt.Sprintf("wrote %s: -cpu=host, optimize and native read it until you remove it", *path))
+		}
+		return err
 	}
 }
 
@@ -116,10 +119,7 @@ func (app *App) calibrate(ctx context.Context, files []result.Results, startName
 		return err
 	}
 	builds, distinct := calibrate.Count(programs)
-	basis := fmt.Sprintf("%d timed builds of %d programs", builds, distinct)
-	if distinct == 1 {
-		basis = strings.TrimSuffix(basis, "s")
-	}
+	basis := counted(builds, "timed build") + " of " + counted(distinct, "program")
 	processor.Checked = fmt.Sprintf("its costs were fitted to %s on %s", basis, machines[0])
 	if err := cmp.Or(processor.Check(), app.output(ctx, path, processor.Write)); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tracesched/tracesched/cost/cpu"
+	"github.com/tracesched/tracesched/internal/clock"
 )
 
 // timedBuilds writes timings that the release made, after a change to each row's cells. A row is dropped unless change keeps it.
@@ -110,6 +111,21 @@ func TestAProcessorFileIsAnInput(t *testing.T) {
 	require.NoError(t, err)
 	text, _ := os.ReadFile(mine)
 	assert.Contains(t, string(manifest), fmt.Sprintf("%x", sha256.Sum256(text)))
+}
+
+func TestCalibratingTheHostNamesItsFile(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	timedHere := timedBuilds(t, func(cell func(string) *string) bool {
+		*cell("processor") = clock.Processor()
+		return true
+	})
+	status, _, stderr := run(t.Context(), nil, "calibrate", timedHere)
+	require.Zero(t, status, stderr)
+	path, err := cpu.HostPath()
+	require.NoError(t, err)
+	assert.FileExists(t, path)
+	assert.Contains(t, stderr, "wrote "+path)
 }
 
 func TestADamagedHostFileIsNamed(t *testing.T) {

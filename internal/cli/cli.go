@@ -170,3 +170,11 @@ func (app *App) outputBytes(ctx context.Context, path string, data []byte) error
 	}
 	return atomicfile.Write(path, data)
 }
+
+// counted writes a number of things whose plural ends in s.
+func counted(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

@@ -77,7 +77,7 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 		f.specText = &text
 		return nil
 	})
-	flags.StringVar(&f.Objects, "objects", "", "lay out the files with these `PATTERNS`, such as main,libLLVM* (default what -build makes, or the busiest beside the C library)")
+	flags.StringVar(&f.Objects, "objects", "", "lay out the files with these `PATTERNS`, such as main,libLLVM* (default what -build makes, or the busiest other than the C library)")
 	rivals := strings.Join(append(native.BoltRivals(), native.ClangExtTSP), ", ")
 	flags.Func("rivals", "other `BUILDS`: "+rivals+", or bolt+OPTION=VALUE (default bolt and clang-exttsp, where they suit)", func(text string) error {
 		f.Rivals = append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })...)
@@ -107,6 +107,7 @@ func defineNative(app *App, flags *flag.FlagSet) action {
 			flags.Var(settingFlag{s, &f.Sweep}, s.Flag(), s.Usage)
 		}
 	}
+	flags.Lookup(result.CPU.Name).Usage += "; layouts aim at the first, or else at host"
 	return f.run
 }
 

@@ -58,6 +58,7 @@ func defineOptimize(app *App, flags *flag.FlagSet) action {
 			flags.Var(settingFlag{s, &o.sweep}, s.Flag(), s.Usage)
 		}
 	}
+	flags.Lookup(result.CPU.Name).Usage = "aim at the processor `NAME|FILE`, and predict for it (default host): " + strings.Join(cpu.Presets(), ", ")
 	return func(ctx context.Context, operands []string) (err error) {
 		isTrained := o.inputs.Train != nil || o.inputs.Profiles != nil
 		switch {
@@ -182,14 +183,14 @@ func (o *optimizer) explain(plan *rewrite.Plan, outlook string) {
 	say := func(line string) { fmt.Fprintln(o.app.Stderr, line) }
 	summary := plan.Summary()
 	share := func(s rewrite.Share) string {
-		return fmt.Sprintf("%d functions (%.1f%% of its instructions)", s.Funcs, 100*float64(s.Instructions)/float64(summary.Instructions()))
+		return fmt.Sprintf("%s (%.1f%% of its instructions)", counted(s.Funcs, "function"), 100*float64(s.Instructions)/float64(summary.Instructions()))
 	}
 	say(fmt.Sprintf("wrote %s: %s, laid out by %s", o.output, plan.Path, o.spec))
-	say(fmt.Sprintf("moved %s, with %d jump tables", share(summary.Moved), summary.Tables))
+	say(fmt.Sprintf("moved %s, with %s", share(summary.Moved), counted(summary.Tables, "jump table")))
 	say(fmt.Sprintf("  of those that pointers led to, %d are reached directly, and %d through their old entry", summary.Pointers, summary.Detours))
 	say("left the code that training never saw run")
 	for _, left := range summary.Left {
-		say(fmt.Sprintf("left %s that %s", share(left), left.Reason))
+		say(fmt.Sprintf("left those that %s: %s", left.Reason, share(left)))
 	}
 	say(outlook)
 	if names, _ := plan.ELF.DynString(elf.DT_SONAME); names != nil {

@@ -59,3 +59,9 @@ func TestNotesNameRealFiles(t *testing.T) {
 	notes := succeed(t, "-sched=greedy", "-format=markdown", "-metrics=taken", benchDir+"nested.ir", benchDir+"sieve.ir")
 	assert.Contains(t, notes, "inputs/nested.ref.in; and likewise of "+benchDir+"sieve.ir.")
 }
+
+func TestTablesShowTheKindsOfMissIfTheyWereCounted(t *testing.T) {
+	study := []string{"-sched=hot", "../../bench/sieve.ir"}
+	assert.NotContains(t, succeed(t, study...), "conflict_misses")
+	assert.Regexp(t, `cycles +first_touch_misses +capacity_misses +conflict_misses +belady_misses\n`, succeed(t, append(study, "-miss-kinds")...))
+}

@@ -71,6 +71,7 @@ func (r *round) compile(ctx context.Context) (profile clangProfile, err error) {
 	if b := r.find(ClangExtTSP); b != nil {
 		edits := slices.Concat(optimised, extTSP)
 		if b.err = c.keep(ctx, b, append(edits, extTSPInLTO)...); b.err != nil && strings.Contains(b.err.Error(), "plugin-opt") {
+			c.log(ClangExtTSP + ": the link has no LTO, so it is built again without that option")
 			b.err = c.keep(ctx, b, edits...)
 		}
 	}

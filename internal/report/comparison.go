@@ -83,7 +83,7 @@ func (c *Comparison) usualMetrics() []*result.Column {
 	if !c.lacks(result.Seconds) {
 		usual = []*result.Column{result.Seconds, result.Taken, result.ICacheMisses, result.Instructions, result.OfCPU[0]}
 	}
-	usual = append(usual, c.Columns.Where(func(m *result.Column) bool { return m.Usual })...)
+	usual = slices.Concat(usual, result.OfMissKinds, c.Columns.Where(func(m *result.Column) bool { return m.Usual }))
 	if usual = slices.DeleteFunc(usual, c.lacks); len(usual) > 0 {
 		return usual
 	}

@@ -9,9 +9,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched"
+	"github.com/tracesched/tracesched/sched"
 )
+
+// TestMain puts this test binary on PATH as the command, so that a change to the product outdates a cached result.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"experiment": func() { tracesched.Main(sched.Builtin()...) }})
+}
 
 // builtPrograms maps each program that has both builds to its driver's ending.
 func builtPrograms(t *testing.T) map[string]string {
@@ -57,9 +66,6 @@ func TestModulesPrintWhatNativeBuildsPrint(t *testing.T) {
 	if len(built) == 0 {
 		t.Skip("nothing is built: run bench/real/build")
 	}
-	experiment := filepath.Join(t.TempDir(), "experiment")
-	output(t, nil, "go", "build", "-o", experiment, "../../cmd/experiment")
-
 	for name := range built {
 		for _, kind := range []string{"train", "other", "ref"} {
 			t.Run(name+"/"+kind, func(t *testing.T) {
@@ -72,7 +78,7 @@ func TestModulesPrintWhatNativeBuildsPrint(t *testing.T) {
 				require.NoError(t, err)
 				native := output(t, input, filepath.Join("native", name))
 				require.NotEmpty(t, native)
-				assert.Equal(t, native, output(t, input, experiment, "run", name+".wasm"))
+				assert.Equal(t, native, output(t, input, "experiment", "run", name+".wasm"))
 				if kind == "ref" {
 					want, err := os.ReadFile(stem + ".out")
 					require.NoError(t, err)

@@ -13,7 +13,7 @@ import (
 
 // This follows the steps that the docs give for export.
 func TestAnExportedLayoutReachesTheBinary(t *testing.T) {
-	forEachCompiler(t, func(t *testing.T, experiment, version, source string) {
+	forEachCompiler(t, func(t *testing.T, version, source string) {
 		folder, input := t.TempDir(), strings.Repeat(trainText, 20)
 		at := func(name string) string { return filepath.Join(folder, name) }
 		compiler := map[string]string{".c": "clang-", ".cpp": "clang++-"}[filepath.Ext(source)] + version
@@ -21,9 +21,9 @@ func TestAnExportedLayoutReachesTheBinary(t *testing.T) {
 			mustRun(t, "", append([]string{compiler, "-O2", "-fuse-ld=lld", "-ffunction-sections", "-funique-internal-linkage-names", "-fbasic-block-address-map", source, "-o", at(name)}, flags...)...)
 		}
 		compile("original")
-		printed, _ := mustRun(t, input, experiment, "record", "-o", at("train.rec"), "--", at("original"))
+		printed, _ := mustRun(t, input, "experiment", "record", "-o", at("train.rec"), "--", at("original"))
 		rebuild := func(layout string) (taken uint64) {
-			mustRun(t, "", experiment, "export", "-sched="+layout, "-objects=main", "-o", at("blocks.txt"), "-symbol-order="+at("symbols.txt"), "-padding="+at("padding.s"), at("train.rec"))
+			mustRun(t, "", "experiment", "export", "-sched="+layout, "-objects=main", "-o", at("blocks.txt"), "-symbol-order="+at("symbols.txt"), "-padding="+at("padding.s"), at("train.rec"))
 			compile("rebuilt", at("padding.s"), "-fbasic-block-sections=list="+at("blocks.txt"), "-Wl,--symbol-ordering-file="+at("symbols.txt"))
 			again, _ := mustRun(t, input, at("rebuilt"))
 			assert.Equal(t, printed, again)

@@ -10,14 +10,23 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tracesched/tracesched"
+	"github.com/tracesched/tracesched/sched"
 )
 
 const (
 	trainText = "the quick brown fox jumps over a lazy dog and then dozes in the breeze\n"
 	refText   = "pack my box with five dozen liquor jugs! amazingly few quizzes provide jukeboxes\n"
 )
+
+// TestMain puts this test binary on PATH as the command, so that a change to the product outdates a cached result.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"experiment": func() { tracesched.Main(sched.Builtin()...) }})
+}
 
 func need(t *testing.T, version string) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
@@ -71,27 +80,25 @@ func number(t *testing.T, text string) uint64 {
 	return n
 }
 
-// forEachCompiler runs a test on one program with each version of clang, and gives it the command.
-func forEachCompiler(t *testing.T, test func(t *testing.T, experiment, version, source string)) {
+// forEachCompiler runs a test on one program with each version of clang.
+func forEachCompiler(t *testing.T, test func(t *testing.T, version, source string)) {
 	if need(t, "19"); testing.Short() {
 		t.Skip("builds programs")
 	}
 	t.Parallel()
-	experiment := filepath.Join(t.TempDir(), "experiment")
-	mustRun(t, "", "go", "build", "-o", experiment, "../../cmd/experiment")
 	for version, source := range map[string]string{"19": "words.c", "22": "throws.cpp"} {
 		t.Run(source, func(t *testing.T) {
 			need(t, version)
 			t.Parallel()
-			test(t, experiment, version, filepath.Join("testdata", source))
+			test(t, version, filepath.Join("testdata", source))
 		})
 	}
 }
 
 func TestRound(t *testing.T) {
-	forEachCompiler(t, func(t *testing.T, experiment, version, source string) {
+	forEachCompiler(t, func(t *testing.T, version, source string) {
 		out, ref := filepath.Join(t.TempDir(), "a round"), strings.Repeat(refText, 20)
-		_, log := mustRun(t, "", experiment, "native", "-clang=clang-"+version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-rounds=2",
+		_, log := mustRun(t, "", "experiment", "native", "-clang=clang-"+version, "-out="+out, "-rivals=clang-exttsp", "-measure-train", "-rounds=2",
 			"-sched=random,exttsp+dup=40,exttsp", "-train="+write(t, strings.Repeat(trainText, 20)), "-ref="+write(t, ref), "--", source, "-Wl,-z,now")
 		rows := readCSV(t, filepath.Join(out, "counts.csv"))
 		require.Len(t, rows, 2*5, log)

@@ -57,7 +57,7 @@ func (s *Section) unmeasured(metric *result.Column) string {
 	hasMetric := func(row *result.Row) bool { return has(row, metric) }
 	var names []string
 	for _, subject := range s.Subjects {
-		if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row != nil && !row.Failed() && !hasMetric(row) }) {
+		if slices.ContainsFunc(subject.Rows, func(row *result.Row) bool { return row.Succeeded() && !hasMetric(row) }) {
 			names = append(names, subject.Name)
 		}
 	}
@@ -80,7 +80,7 @@ func (s *Section) withoutNumbers(rival int) (names []string) {
 	}
 	for _, subject := range s.Subjects {
 		switch row := subject.Rows[rival]; {
-		case row != nil && !row.Failed():
+		case row.Succeeded():
 		case row == nil && subject.isFunction() && failed[subject.program]:
 		case row == nil && !subject.isFunction() && measured[subject.program]:
 		default:

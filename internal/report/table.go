@@ -84,7 +84,7 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 		if row.Failed() {
 			failed = append(failed, i)
 		}
-		if row == nil || row.Failed() {
+		if !row.Succeeded() {
 			continue
 		}
 		t.row("  "+Printable(c.Name(i)), lists.Map(c.Metrics, func(metric *result.Column) string { return cell(row, s.Rows[0], metric) }))
@@ -99,8 +99,7 @@ func (t *textTable) subject(c *Comparison, s Subject) {
 }
 
 func (t *textTable) means(c *Comparison, s *Section) {
-	hasNumbers := func(row *result.Row) bool { return row != nil && !row.Failed() }
-	if !slices.ContainsFunc(s.Subjects, func(subject Subject) bool { return slices.ContainsFunc(subject.Rows, hasNumbers) }) {
+	if !slices.ContainsFunc(s.Subjects, func(subject Subject) bool { return slices.ContainsFunc(subject.Rows, (*result.Row).Succeeded) }) {
 		return
 	}
 	t.paragraph("", "")

@@ -104,6 +104,9 @@ func (r *Row) Fail(err error) {
 // Failed reports whether the row is there, but has no numbers.
 func (r *Row) Failed() bool { return r != nil && r.Text(Status) != OK }
 
+// Succeeded reports whether the row is there, and has numbers.
+func (r *Row) Succeeded() bool { return r != nil && !r.Failed() }
+
 // Has reports whether the row is there, and has a value in the column.
 func (r *Row) Has(c *Column) bool {
 	if c.Role != Metric {
